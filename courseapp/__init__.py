@@ -1,0 +1,1 @@
+"""The Django project and its Celery app, one sub-package an area."""

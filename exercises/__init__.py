@@ -1,0 +1,1 @@
+"""What a course is: question kinds, variants and course folders. Nothing here touches a database."""

@@ -1,0 +1,22 @@
+"""Text from outside, made safe to store and to show."""
+
+import re
+
+# PostgreSQL refuses NUL and lone surrogates, and a terminal obeys the other control characters.
+UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def unix_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    return UNSAFE.sub("\ufffd", unix_newlines(text))
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + ("" if count == 1 else "s")

@@ -1,0 +1,98 @@
+"""Values in words and in short, for a student to read."""
+
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from grading.text import counted, printable, shortened
+from grading.values.types import Array, Column, Opaque, Table
+
+MOST_ITEMS = 12
+MOST_ROWS = 6
+LONGEST = 1200
+
+
+def describe(value: Any) -> str:
+    """What sort of thing a value is, such as "a list of 3 items"."""
+    match value:
+        case None:
+            return "None"
+        case bool() | int() | float():
+            return "a single number"
+        case str():
+            return "text"
+        case list() | tuple() | dict():
+            return f"a {type(value).__name__} of {counted(len(value), 'item')}"
+        case np.ndarray() if value.ndim > 1:
+            return f"an array of shape {value.shape}"
+        case np.ndarray():
+            return f"an array of {counted(value.size, 'value')}"
+        case Column():
+            return f"a Series of {counted(len(value.values), 'value')}"
+        case Table():
+            return f"a DataFrame of {counted(len(value), 'row')} and {counted(len(value.columns), 'column')}"
+        case Opaque():
+            return f"an object of type {printable(value.type_name)}"
+    return "something that is not a number"
+
+
+def show(value: Any) -> str:
+    return printable(shortened(text_of(value, depth=0), LONGEST))
+
+
+def number(value: float) -> str:
+    # Seven digits tell apart any two numbers that the default tolerance does.
+    return f"{value:.0f}" if 1e6 <= abs(value) < 1e15 else f"{value:.7g}"
+
+
+def text_of(value: Any, depth: int) -> str:
+    if depth > 3:
+        return "…"
+    match value:
+        case np.generic():
+            return text_of(value.item(), depth)
+        case float():
+            return number(value)
+        case int() if abs(value) >= 1e15:
+            return number(float(value))
+        case str():
+            return repr(shortened(value, 60))
+        case tuple():
+            return f"({listing(value, depth)})"
+        case dict():
+            pairs = islice(value.items(), MOST_ITEMS)
+            shown = [f"{text_of(key, depth + 1)}: {text_of(item, depth + 1)}" for key, item in pairs]
+            return "{" + ", ".join(shown + ["…"] * (len(value) > MOST_ITEMS)) + "}"
+        case np.ndarray() if value.ndim == 0:
+            return text_of(value.item(), depth + 1)
+        case np.ndarray() if value.ndim == 2 and depth == 0:
+            return grid({None: value}, len(value))
+        case list() | np.ndarray():
+            return f"[{listing(value, depth)}]"
+        case Column() if value.index is not None:
+            labelled = zip(value.index[: MOST_ITEMS + 1], value.values, strict=False)
+            return text_of(dict(labelled), depth)
+        case Column():
+            return text_of(value.values, depth)
+        case Table() if depth == 0:
+            return grid(dict(islice(value.columns.items(), MOST_ITEMS)), len(value))
+        case None | bool() | int():
+            return str(value)
+    return f"<{describe(value)}>"
+
+
+def listing(items: Any, depth: int) -> str:
+    shown = [text_of(item, depth + 1) for item in items[:MOST_ITEMS]]
+    return ", ".join(shown) + (f", … {len(items):,} in all" if len(items) > MOST_ITEMS else "")
+
+
+def grid(columns: dict[Any, Array], rows: int) -> str:
+    """The first rows, one to a line, under the column names if there are any."""
+    cells = [
+        [*([] if name is None else [shortened(str(name), 30)]), *(text_of(v, 1) for v in values[:MOST_ROWS])]
+        for name, values in columns.items()
+    ]
+    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in cells]
+    lines = ["  ".join(row) for row in zip(*padded, strict=False)]
+    return "\n".join(lines + [f"… {rows:,} rows in all"] * (rows > MOST_ROWS))

@@ -1,0 +1,92 @@
+"""Undo the differences that do not matter: the order of rows, the sign of a direction, the names of clusters.
+
+Each function takes an answer that already has the expected shape, and returns its equivalent nearest to the
+expected value.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from grading.values.types import Array, Column, Table
+
+Aligner = Callable[[Any, Any], Any]
+
+
+def on_arrays(align: Callable[[Array, Array], Array]) -> Aligner:
+    @wraps(align)
+    def aligner(answer: Any, expected: Any) -> Any:
+        match expected:
+            case np.ndarray():
+                return align(answer, expected)
+            case Column():
+                return Column(align(answer.values, expected.values), expected.index, expected.name)
+            case tuple() if all(isinstance(item, int | float) for item in expected):
+                return tuple(align(np.array(answer), np.array(expected)).tolist())
+            case tuple():
+                return tuple(map(aligner, answer, expected))
+            case int() | float():
+                return align(np.array([answer]), np.array([expected])).item()
+        return answer
+
+    return aligner
+
+
+def matching_rows(answer: list[Array], expected: list[Array]) -> Array:
+    """For each expected row, the place of the answer's row that goes with it. Both are given as columns."""
+    # Sorting column by column would let rounding noise reorder rows that tie in the first one. Along an
+    # irrational direction, only rows that are equal tie.
+    keys = np.zeros((2, len(expected[0])))
+    for place, (yours, right) in enumerate(zip(answer, expected, strict=True)):
+        both = np.stack([yours, right])
+        if both.dtype.kind == "O":
+            both = np.unique(both, return_inverse=True)[1].reshape(both.shape)
+        with np.errstate(all="ignore"):
+            keys += both / (np.abs(both[1].astype(float)).max() or 1.0) * (2 + np.sin(place + 1))
+    return np.argsort(keys[0], kind="stable")[np.argsort(np.argsort(keys[1], kind="stable"))]
+
+
+@on_arrays
+def rows_in_order(answer: Array, expected: Array) -> Array:
+    if not expected.size:
+        return answer
+    yours, right = (list(array.reshape(len(array), -1).T) for array in (answer, expected))
+    return answer[matching_rows(yours, right)]
+
+
+def in_order(answer: Any, expected: Any) -> Any:
+    if not isinstance(expected, Table):
+        return rows_in_order(answer, expected)
+    rows = matching_rows(list(answer.columns.values()), list(expected.columns.values()))
+    return Table({name: values[rows] for name, values in answer.columns.items()}, expected.index)
+
+
+def signed_along(axis: int) -> Aligner:
+    @on_arrays
+    def signed(answer: Array, expected: Array) -> Array:
+        if expected.dtype.kind == "O":
+            return answer
+        with np.errstate(all="ignore"):
+            agreement = (answer * expected.astype(float)).sum(axis=axis, keepdims=True)
+        return np.where(agreement < 0, -answer.astype(float), answer)
+
+    return signed
+
+
+@on_arrays
+def relabelled(answer: Array, expected: Array) -> Array:
+    _, first_seen, groups = np.unique(answer.ravel(), return_index=True, return_inverse=True)
+    labels = expected.ravel()[first_seen]
+    if len(np.unique(labels)) < len(labels):
+        return answer  # Two of the answer's groups would merge into one.
+    return labels[groups].reshape(expected.shape)
+
+
+ALIGNERS: dict[str, Aligner] = {
+    "order": in_order,
+    "sign": signed_along(-1),
+    "column sign": signed_along(0),
+    "labels": relabelled,
+}
