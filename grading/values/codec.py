@@ -22,6 +22,7 @@ MAX_BYTES = 16_000_000
 MAX_ITEMS = 500_000  # Python objects; the numbers in an array count as bytes only.
 MAX_DEPTH = 24
 MAX_DIMENSIONS = 8
+MAX_SAME_HASH = 32
 DTYPES = {"b": np.dtype(np.bool_), "i": np.dtype(np.int64), "f": np.dtype(np.float64)}
 SCALARS = frozenset({type(None), bool, float, str})
 
@@ -49,8 +50,15 @@ def decode(data: bytes, *, as_pandas: bool = False) -> Any:
     if len(data) > MAX_BYTES:
         raise UnfitValue(TOO_LARGE)
     end = 4 + int.from_bytes(data[:4], "big")
+    # The JSON parser builds its whole tree before any item is counted, at some 70 bytes for each "[".
+    if sum(data.count(mark, 4, end) for mark in b"[{,") > 4 * MAX_ITEMS:
+        raise UnfitValue(TOO_LARGE)
     try:
-        return Decoder(data, end, as_pandas).value(json.loads(data[4:end].decode()), 0)
+        decoder = Decoder(data, end, as_pandas)
+        value = decoder.value(json.loads(data[4:end].decode()), 0)
+        if decoder.position != len(data):
+            raise ValueError("not the length that it claims")
+        return value
     except UnfitValue:
         raise
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
@@ -86,16 +94,19 @@ class Encoder(Budget):
 
     def node(self, value: Any, depth: int) -> Any:
         self.spend(depth)
+        # A subclass is read through its base's methods, so what it overrides counts for nothing.
         if isinstance(value, str):
-            self.reserve(len(value))
+            self.reserve(str.__len__(value))
             return value
         if type(value) in SCALARS:
             return value
         if isinstance(value, int):
-            return int(value) if value.bit_length() < 1000 else (math.inf if value > 0 else -math.inf)
+            value = int.__int__(value)
+            return value if value.bit_length() < 1000 else (math.inf if value > 0 else -math.inf)
         if isinstance(value, float):
-            return float(value)
+            return float.__float__(value)
         if isinstance(value, bytes):
+            value = bytes.__bytes__(value)
             self.reserve(len(value))
             self.blobs.append(value)
             return ["bytes", len(value)]
@@ -121,16 +132,18 @@ class Encoder(Budget):
                 return self.tagged("any", value.answers, depth)
             case Opaque():
                 return ["opaque", value.type_name]
+            case np.timedelta64():  # NumPy counts it among the integers.
+                return ["opaque", type(value).__name__]
             case np.bool_() | np.integer():
                 return value.item()
             case Real() | Decimal():
-                return float(value)
+                return float_of(value)
             case complex() | np.complexfloating() if value.imag == 0:
                 return float(value.real)
             case MappingView() | Iterator() | range() | deque():
                 return self.tagged("list", value, depth)  # type: ignore[arg-type]
             case Set():
-                return self.tagged("list", sorted(value, key=lambda item: (type(item) is str, item)), depth)
+                return self.tagged("list", in_fixed_order(value), depth)
         if not isinstance(value, type | np.generic) and hasattr(value, "__array__"):
             return self.array(np.asarray(value), depth)
         return ["opaque", type(value).__name__]
@@ -141,19 +154,46 @@ class Encoder(Budget):
         self.reserve(array.size * (1 if array.dtype.kind == "b" else 8))
         if type(array) is not np.ndarray:
             hidden = getattr(array, "mask", False)  # What lies under a mask is no part of the answer.
-            array = np.where(hidden, np.nan, np.asarray(array)) if np.any(hidden) else np.asarray(array)
+            array = np.asarray(array)
+            if np.any(hidden):
+                array = np.where(
+                    hidden, np.nan, array if array.dtype.kind in "biuf" else array.astype(object)
+                )
+        if array.dtype.kind == "u" and array.size and array.max() >= 2**63:
+            array = array.astype(float)  # As int64 it would wrap round to negative numbers.
         kind = array.dtype.kind.replace("u", "i")
         if kind in DTYPES:
             self.blobs.append(array.astype(DTYPES[kind], copy=False).tobytes())
             return ["array", kind, *array.shape]
+        if array.size > MAX_ITEMS or array.nbytes > 4 * MAX_BYTES:  # NumPy keeps four bytes a character.
+            raise UnfitValue(TOO_LARGE)
         items = array.astype(str) if kind in "mM" else array
         return self.tagged("objects", (array.shape, items.ravel().tolist()), depth)
 
 
-def label(key: Any) -> Any:
+def float_of(number: Real | Decimal) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return -math.inf if number < 0 else math.inf
+    except ValueError:  # A signalling NaN.
+        return math.nan
+
+
+def in_fixed_order(items: Set[Any]) -> list[Any]:
+    """A set's own order changes from run to run, and a mark must not."""
+    try:
+        return sorted(items, key=lambda item: (type(item) is str, item))
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+def label(key: Any, depth: int = 0) -> Any:
     """A dict key or a row label as something that is hashable on the other side too."""
+    if depth > MAX_DEPTH:
+        raise UnfitValue(TOO_DEEP)
     if isinstance(key, tuple):
-        return tuple(map(label, key))
+        return tuple(label(part, depth + 1) for part in key)
     return key if key is None or isinstance(key, str | Real | np.bool_) else str(key)
 
 
@@ -203,6 +243,7 @@ class Decoder(Budget):
     def container(self, tag: Any, items: list[Any]) -> Any:
         match tag, items:
             case "dict", _:
+                check_labels(items[::2])
                 return dict(zip(items[::2], items[1::2], strict=True))
             case "list", _:
                 return items
@@ -238,12 +279,23 @@ def size_of(shape: list[Any] | tuple[Any, ...]) -> int:
     return int(math.prod(shape))
 
 
+def check_labels(labels: list[Any]) -> None:
+    """Labels are looked up in dicts, which take quadratic time over numbers chosen to share a hash."""
+    by_hash: dict[int, list[Any]] = {}
+    for key in labels:
+        sharing = by_hash.setdefault(hash(key), [])
+        if key not in sharing:
+            sharing.append(key)
+            if len(sharing) > MAX_SAME_HASH:
+                raise ValueError("too many labels share a hash")
+
+
 def lines_up(columns: list[Any], index: Any) -> bool:
     if not all(isinstance(column, np.ndarray) and column.ndim == 1 for column in columns):
         return False
     if index is not None:
         if type(index) is not list:
             return False
-        hash(tuple(index))  # Rows are looked up by label.
+        check_labels(index)
         columns = [*columns, index]
     return len({len(column) for column in columns}) <= 1

@@ -1,5 +1,6 @@
 """Decide whether an answer is the expected value, within a tolerance."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -60,13 +61,17 @@ class Comparison:
         return True
 
     def within(self, yours: Any, right: Any, scale: float, margin: float = 1.0) -> Any:
-        """For one leaf, whether each number is near enough. The test is `<=`, so NaN would fail it."""
+        """For one leaf, whether each number is near enough. NaN fails, and so does an endless tolerance."""
         floor = self.absolute + NOISE * scale
         if isinstance(right, float):
-            return abs(yours - right) <= margin * (self.relative * abs(right) + floor)
+            return abs(yours - right) <= margin * (self.relative * abs(right) + floor) < math.inf
         if isinstance(right, int):
             return abs(yours - right) <= WHOLE_NUMBER_SLACK
-        if isinstance(right, str) or right.dtype.kind == "O":
+        if (
+            isinstance(right, str)
+            or right.dtype.kind == "O"
+            or "f" not in yours.dtype.kind + right.dtype.kind
+        ):
             return yours == right
         with np.errstate(over="ignore"):
             gap = np.abs(yours.astype(float) - right)
@@ -74,7 +79,9 @@ class Comparison:
             return gap <= WHOLE_NUMBER_SLACK
         size = np.abs(right)
         typical = np.partition(size.ravel(), (size.size - 1) // 2)[(size.size - 1) // 2]
-        return gap <= margin * (self.relative * np.maximum(size, typical) + floor)
+        with np.errstate(all="ignore"):
+            tolerance = margin * (self.relative * np.maximum(size, typical) + floor)
+        return (gap <= tolerance) & np.isfinite(tolerance)
 
 
 def leaves(value: Any) -> Iterator[Any]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from grading.text import counted
 from grading.values.show import describe, show
-from grading.values.types import AnyOf, Array, Column, Table, alternatives
+from grading.values.types import AnyOf, Array, Column, Table
 
 WHOLE = "The result"
 
@@ -24,19 +24,25 @@ class Misfit(Exception):
 
 def as_expected(value: Any, names: Sequence[str] = ()) -> Any:
     """A reference's value in the form that answers are conformed to. `names` are those of its outputs."""
-    if isinstance(value, AnyOf):
-        return AnyOf([as_expected(answer, names) for answer in alternatives(value)])
+    if isinstance(value, AnyOf) and value.answers:
+        return AnyOf([one_expected(answer, names) for answer in value.answers])
+    return one_expected(value, names)
+
+
+def one_expected(value: Any, names: Sequence[str] = ()) -> Any:
     if len(names) > 1:
-        return tuple(as_expected(item) for item in items_of(value, len(names), WHOLE, names))
+        return tuple(one_expected(item) for item in items_of(value, len(names), WHOLE, names))
     match value:
+        case AnyOf():
+            raise Misfit("A choice of answers must stand for the whole result, and hold at least one.")
         case tuple():
-            return tuple(as_expected(item) for item in value)
+            return tuple(one_expected(item) for item in value)
         case dict():
-            return {key: as_expected(item) for key, item in value.items()}
+            return {key: one_expected(item) for key, item in value.items()}
         case list() | np.ndarray():
             array = as_array(value)
             if array is None:
-                return tuple(as_expected(item) for item in np.atleast_1d(objects(value)))
+                return tuple(one_expected(item) for item in np.atleast_1d(objects(value)))
             return array.item() if array.ndim == 0 else array
         case Column():
             return Column(whole_array(value.values), value.index, value.name)
@@ -51,7 +57,7 @@ def objects(value: list[Any] | Array) -> Array:
     return np.fromiter(value, object, len(value)) if isinstance(value, list) else value
 
 
-def whole_array(values: Array) -> Array:
+def whole_array(values: Array | tuple[Any, ...]) -> Array:
     array = as_array(values)
     if array is None:
         raise Misfit(f"{WHOLE} has a column that is neither all numbers nor all text.")
@@ -90,7 +96,7 @@ def lower(where: str) -> str:
 
 
 def items_of(answer: Any, count: int, where: str, names: Sequence[str]) -> list[Any]:
-    named = mapping_of(answer)
+    named = mapping_of(answer, count)
     if named and names and set(named) == set(names):
         return [named[name] for name in names]
     items = answer
@@ -106,10 +112,12 @@ def items_of(answer: Any, count: int, where: str, names: Sequence[str]) -> list[
     raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}.")
 
 
-def mapping_of(answer: Any) -> dict[Any, Any] | None:
+def mapping_of(answer: Any, wanted: int) -> dict[Any, Any] | None:
     match answer:
         case dict():
             return answer
+        case Column(index=None) if len(answer.values) > wanted:
+            return None  # It cannot fit, and a dict of millions of rows would take gigabytes.
         case Column() if len(set(answer.labels)) == len(answer.values):
             return dict(zip(answer.labels, answer.values.tolist(), strict=True))
         case Table():
@@ -118,7 +126,7 @@ def mapping_of(answer: Any) -> dict[Any, Any] | None:
 
 
 def entries_of(answer: Any, keys: list[Any], where: str, noun: str) -> dict[Any, Any]:
-    found = mapping_of(answer)
+    found = mapping_of(answer, len(keys))
     if found is None:
         raise Misfit(f"{where} should have the {noun}s {show(keys)}, but it is {describe(answer)}.")
     if missing := [key for key in keys if key not in found]:
@@ -149,9 +157,9 @@ def conform_table(answer: Any, expected: Table, where: str) -> Table:
 def conform_column(answer: Any, expected: Column, where: str) -> Array:
     """Rows go by label where the answer has labels of its own, and otherwise by position."""
     if isinstance(answer, Table) and len(answer.columns) == 1:
-        answer = Column(*answer.columns.values(), answer.index)  # type: ignore[call-arg]
+        answer = Column(next(iter(answer.columns.values())), answer.index)
     labelled = isinstance(answer, dict) or (isinstance(answer, Column) and answer.index != expected.index)
-    if labelled and (found := mapping_of(answer)) is not None:
+    if labelled and (found := mapping_of(answer, len(expected.values))) is not None:
         labels = expected.labels
         same_labels = len(found) == len(labels) and found.keys() == set(labels)
         if same_labels or isinstance(answer, dict) or None not in (answer.index, expected.index):
@@ -200,7 +208,7 @@ def as_array(value: Any) -> Array | None:
             flat = as_array(value.ravel().tolist())
             return flat.reshape(value.shape) if flat is not None and flat.size == value.size else None
         case np.ndarray():
-            return value
+            return value.astype(object) if value.dtype.kind == "U" else value
         case list() | tuple():
             return stacked(value)
     return None

@@ -1,5 +1,6 @@
 """Values in words and in short, for a student to read."""
 
+from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
@@ -61,22 +62,21 @@ def text_of(value: Any, depth: int) -> str:
         case tuple():
             return f"({listing(value, depth)})"
         case dict():
-            pairs = islice(value.items(), MOST_ITEMS)
-            shown = [f"{text_of(key, depth + 1)}: {text_of(item, depth + 1)}" for key, item in pairs]
-            return "{" + ", ".join(shown + ["…"] * (len(value) > MOST_ITEMS)) + "}"
+            return labelled(value.items(), len(value), depth)
         case np.ndarray() if value.ndim == 0:
             return text_of(value.item(), depth + 1)
+        case np.ndarray() if value.ndim > 1 and not value.size:
+            return f"<{describe(value)}>"
         case np.ndarray() if value.ndim == 2 and depth == 0:
-            return grid({None: value}, len(value))
+            return grid([first_cells(value)], len(value))
         case list() | np.ndarray():
             return f"[{listing(value, depth)}]"
         case Column() if value.index is not None:
-            labelled = zip(value.index[: MOST_ITEMS + 1], value.values, strict=False)
-            return text_of(dict(labelled), depth)
+            return labelled(zip(value.index, value.values, strict=False), len(value.index), depth)
         case Column():
             return text_of(value.values, depth)
-        case Table() if depth == 0:
-            return grid(dict(islice(value.columns.items(), MOST_ITEMS)), len(value))
+        case Table() if depth == 0 and len(value):
+            return table_text(value)
         case None | bool() | int():
             return str(value)
     return f"<{describe(value)}>"
@@ -87,12 +87,24 @@ def listing(items: Any, depth: int) -> str:
     return ", ".join(shown) + (f", … {len(items):,} in all" if len(items) > MOST_ITEMS else "")
 
 
-def grid(columns: dict[Any, Array], rows: int) -> str:
-    """The first rows, one to a line, under the column names if there are any."""
-    cells = [
-        [*([] if name is None else [shortened(str(name), 30)]), *(text_of(v, 1) for v in values[:MOST_ROWS])]
-        for name, values in columns.items()
+def labelled(pairs: Iterable[tuple[Any, Any]], count: int, depth: int) -> str:
+    shown = [
+        f"{text_of(key, depth + 1)}: {text_of(item, depth + 1)}" for key, item in islice(pairs, MOST_ITEMS)
     ]
-    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in cells]
+    return "{" + ", ".join(shown + ["…"] * (count > MOST_ITEMS)) + "}"
+
+
+def first_cells(values: Array) -> list[str]:
+    return [text_of(value, depth=1) for value in values[:MOST_ROWS]]
+
+
+def table_text(table: Table) -> str:
+    shown = islice(table.columns.items(), MOST_ITEMS)
+    text = grid([[shortened(str(name), 30), *first_cells(values)] for name, values in shown], len(table))
+    return text + (f"\n… {len(table.columns):,} columns in all" if len(table.columns) > MOST_ITEMS else "")
+
+
+def grid(columns: list[list[str]], rows: int) -> str:
+    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
     lines = ["  ".join(row) for row in zip(*padded, strict=False)]
     return "\n".join(lines + [f"… {rows:,} rows in all"] * (rows > MOST_ROWS))

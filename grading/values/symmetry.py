@@ -10,9 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from grading.values.shape import whole_array
 from grading.values.types import Array, Column, Table
 
 Aligner = Callable[[Any, Any], Any]
+
+
+def is_uniform(items: tuple[Any, ...]) -> bool:
+    return any(all(isinstance(item, kind) for item in items) for kind in (int | float, str))
 
 
 def on_arrays(align: Callable[[Array, Array], Array]) -> Aligner:
@@ -23,8 +28,13 @@ def on_arrays(align: Callable[[Array, Array], Array]) -> Aligner:
                 return align(answer, expected)
             case Column():
                 return Column(align(answer.values, expected.values), expected.index, expected.name)
-            case tuple() if all(isinstance(item, int | float) for item in expected):
-                return tuple(align(np.array(answer), np.array(expected)).tolist())
+            case Table() if len({values.dtype.kind == "O" for values in expected.columns.values()}) == 1:
+                yours, right = (np.column_stack([*table.columns.values()]) for table in (answer, expected))
+                return Table(dict(zip(expected.columns, align(yours, right).T, strict=True)), expected.index)
+            case dict():
+                return {key: aligner(answer[key], item) for key, item in expected.items()}
+            case tuple() if is_uniform(expected):
+                return tuple(align(whole_array(answer), whole_array(expected)).tolist())
             case tuple():
                 return tuple(map(aligner, answer, expected))
             case int() | float():
@@ -57,10 +67,23 @@ def rows_in_order(answer: Array, expected: Array) -> Array:
 
 
 def in_order(answer: Any, expected: Any) -> Any:
-    if not isinstance(expected, Table):
-        return rows_in_order(answer, expected)
-    rows = matching_rows(list(answer.columns.values()), list(expected.columns.values()))
-    return Table({name: values[rows] for name, values in answer.columns.items()}, expected.index)
+    match expected:
+        case Table() if len(expected):
+            rows = matching_rows(list(answer.columns.values()), list(expected.columns.values()))
+            return Table({name: values[rows] for name, values in answer.columns.items()}, expected.index)
+        case dict():
+            return {key: in_order(answer[key], item) for key, item in expected.items()}
+        case tuple() if are_records(expected):
+            yours, right = (list(map(whole_array, zip(*each, strict=True))) for each in (answer, expected))
+            return tuple(answer[row] for row in matching_rows(yours, right))
+    return rows_in_order(answer, expected)
+
+
+def are_records(rows: tuple[Any, ...]) -> bool:
+    """Whether these are rows of one layout, such as (name, score) pairs."""
+    if not all(isinstance(row, tuple) and row for row in rows) or len(set(map(len, rows))) != 1:
+        return False
+    return all(map(is_uniform, zip(*rows, strict=True)))
 
 
 def signed_along(axis: int) -> Aligner:
