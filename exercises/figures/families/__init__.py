@@ -1,0 +1,1 @@
+"""One module for each `model` that a figure can declare."""
