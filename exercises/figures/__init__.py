@@ -1,4 +1,4 @@
-"""Figures that move under sliders, drawn on the server as SVG. `docs/figures.md` is the authors' reference."""
+"""Figures that move under sliders, drawn on the server as SVG. Authors: see `docs/figures.md`."""
 
 from exercises.figures.declaration import BadFigure
 from exercises.figures.figure import Figure, read_figure

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from exercises.figures.numbers import per_cent, written
 from grading.values.types import Array
 
-MOST_INTERVALS = 6
+MOST_INTERVALS = 7
 MARGIN = 0.06  # Of the range, at each end, so that no point sits on the edge.
 NARROWEST = 1e-5  # Of the values' size: the ticks of a narrower range would need long labels.
 SMALLEST = 1e-12
@@ -25,7 +25,7 @@ class Axis:
 
     def share(self, values: ArrayLike) -> Array:
         """How far along the axis the values lie: 0 at its low end and 1 at its high end."""
-        return (np.asarray(values, float) - self.low) / (self.high - self.low)
+        return np.asarray(np.subtract(values, self.low) / (self.high - self.low))
 
     def samples(self, count: int) -> Array:
         return np.linspace(self.low, self.high, count)
@@ -60,14 +60,12 @@ def accuracy_axis(accuracies: ArrayLike) -> Axis:
 
 def round_step(span: float) -> float:
     power = 10.0 ** math.floor(math.log10(span / MOST_INTERVALS))
-    return next(
-        power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= MOST_INTERVALS + 0.75
-    )
+    return next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= MOST_INTERVALS)
 
 
 def tick_label(tick: float, step: float, size: float) -> str:
     for unit, suffix in UNITS:
-        if tick and max(unit, 10_000) <= size < 1e12 and step >= unit / 100:
+        if unit <= abs(tick) < 1e12 and step >= (unit / 100 if size >= 10_000 else unit):
             return written(tick / unit, digits=7) + suffix
     text = written(tick, digits=7)
     return text.replace(",", "") if size < 10_000 else text  # Years take no comma.

@@ -11,7 +11,7 @@ from grading.text import printable, shortened
 from grading.values.types import Array
 
 WIDTH, HEIGHT = 360, 260
-TOP, RIGHT, BOTTOM = 24, 352, 218
+TOP, RIGHT, BOTTOM = 28, 352, 218
 LEAST_LEFT = 42
 LETTER_WIDTH = 7
 LONGEST_LABEL = 44
@@ -109,10 +109,10 @@ class Panel:
                 self.legend[series.css_class] = series.label
 
     def _across(self, x: ArrayLike) -> Array:
-        return np.round(self.left + np.clip(self.x.share(x), -FAR, FAR) * (RIGHT - self.left), 1)
+        return pixels(self.x.share(x), self.left, RIGHT)
 
     def _down(self, y: ArrayLike) -> Array:
-        return np.round(BOTTOM - np.clip(self.y.share(y), -FAR, FAR) * (BOTTOM - TOP), 1)
+        return pixels(self.y.share(y), BOTTOM, TOP)
 
     def _places(self, x: ArrayLike, y: ArrayLike) -> list[str]:
         across, down = np.broadcast_arrays(self._across(x), self._down(y))
@@ -123,7 +123,7 @@ class Panel:
         grid = "".join(f"M{self.left} {down:g}H{RIGHT}" for down, _ in ticks)
         labels = "".join(text_at("tick", self.left - 6, down + 4, "end", text) for down, text in ticks)
         return f'<path class="plot-grid" d="{grid}"/>{labels}' + text_at(
-            "title", 2, 14, "start", self.y.label
+            "title", 2, 13, "start", self.y.label
         )
 
     def _x_axis(self) -> str:
@@ -137,6 +137,10 @@ class Panel:
         )
         title = text_at("title", (self.left + RIGHT) / 2, HEIGHT - 6, "middle", self.x.label)
         return f'<path class="plot-axis" d="M{self.left} {BOTTOM}H{RIGHT}{marks}"/>{labels}{title}'
+
+
+def pixels(shares: Array, start: float, end: float) -> Array:
+    return np.asarray(start + np.clip(shares, -FAR, FAR) * (end - start)).round(1)
 
 
 def text_at(style: str, x: float, y: float, anchor: str, text: str) -> str:

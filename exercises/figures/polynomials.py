@@ -38,6 +38,11 @@ def unscaling(centre: float, radius: float, terms: int) -> Array:
     return matrix
 
 
+def triangle(rows: Array) -> Array:
+    """The R of a QR factorisation: a few rows with the same least-squares solution as all of them."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))
+
+
 def settled_terms(x: Array, degree: int) -> int:
     """Repeated readings of one x settle only one number between them."""
     return min(degree + 1, len(np.unique(x)))
@@ -50,8 +55,7 @@ def fit_polynomials(x: Array, y: Array, degree: int, penalties: Array) -> Polyno
     """
     centre, radius = float(x.max() + x.min()) / 2, max(float(np.ptp(x)) / 2, NARROWEST)
     terms = degree + 1
-    # The triangle of a QR factorisation stands in for all the rows, however many there are.
-    rows = np.linalg.qr(np.column_stack([polyvander((x - centre) / radius, degree), y]), mode="r")
+    rows = triangle(np.column_stack([polyvander((x - centre) / radius, degree), y]))
     scaled = np.zeros((len(penalties), terms))
     settled = settled_terms(x, degree)
     scaled[:, :settled] = np.linalg.lstsq(rows[:, :settled], rows[:, -1])[0]
@@ -67,6 +71,6 @@ def penalised(rows: Array, shrinking: Array, penalties: Array) -> Array:
     systems = np.concatenate([np.sqrt(penalties)[:, None, None] * shrinking, repeated], axis=1)
     # The rows differ vastly in size, and QR keeps the small ones' digits only if the large ones come first.
     order = np.argsort(-np.abs(systems[:, :, :-1]).max(axis=2), axis=1)
-    triangles = np.linalg.qr(np.take_along_axis(systems, order[:, :, None], axis=1), mode="r")
+    triangles = triangle(np.take_along_axis(systems, order[:, :, None], axis=1))
     terms = rows.shape[1] - 1
     return np.linalg.solve(triangles[:, :terms, :terms], triangles[:, :terms, terms:])[:, :, 0]

@@ -123,8 +123,8 @@ class LeastSquares(Family[LeastSquaresDeclaration]):
         labels = {name: LOSS_LABELS[name] for name in ("mae", squared)}
         if self.unseen:
             labels["held_out_mse"] = "Held-out mean squared error"
-        readout = self.fitted_numbers(values, fit)
-        readout += [(label, computed(self.losses(name, values, fit)[0])) for name, label in labels.items()]
+        readout = [(label, computed(self.losses(name, values, fit)[0])) for name, label in labels.items()]
+        readout += self.fitted_numbers(values, fit)  # Last, so that a longer list moves nothing else.
         penalty = f", with a penalty of {written(values['penalty'])}" if values["penalty"] else ""
         description = (
             f"The least-squares {shape} through {counted(len(rows), 'row')} of {self.axes[1].label} against "

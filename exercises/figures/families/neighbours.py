@@ -121,9 +121,9 @@ class Neighbours(Family[NeighboursDeclaration]):
         validation, training = per_cent(self.on_validation[k - 1]), per_cent(self.on_training[k - 1])
         curve = self.on_validation[self.ks - 1]
         description = (
-            f"With k = {k}, label 1 is predicted over {self.regions[:, :, k - 1].mean():.0%} of the plot, and "
-            f"accuracy is {validation} on the validation rows and {training} on the training rows. Validation "
-            f"accuracy peaks at {per_cent(curve.max())}, first at k = {self.ks[curve.argmax()]}."
+            f"With k = {k}, label 1 is predicted over {self.regions[:, :, k - 1].mean():.0%} of the plot, "
+            f"and accuracy is {validation} on the validation rows and {training} on the training rows. "
+            f"Validation accuracy peaks at {per_cent(curve.max())}, first at k = {self.ks[curve.argmax()]}."
         )
         readout = [("Validation accuracy", validation), ("Training accuracy", training)]
         return frame_of([self.regions_panel(k), self.accuracy_panel(k)], readout, description)

@@ -109,8 +109,9 @@ class Ridge(Family[RidgeDeclaration]):
         weights = list(zip(self.declared.features, map(computed, self.coefficients(penalty)), strict=True))
         r2 = f"{max(self.measure('r2', values), 0):.6f}"  # A small penalty moves only the last places.
         readout = [*weights, ("Intercept", computed(self.intercept(penalty))), ("R²", r2)]
+        in_words = ", ".join(f"{name} has {text}" for name, text in weights)
         description = (
-            f"Each coefficient against the penalty, and fitted against actual {self.declared.y}. At a penalty "
-            f"of {stop_text(penalty)}, {', '.join(f'{name} has {text}' for name, text in weights)} and R² is {r2}."
+            f"Each coefficient against the penalty, and fitted against actual {self.declared.y}. "
+            f"At a penalty of {stop_text(penalty)}, {in_words} and R² is {r2}."
         )
         return frame_of([self.paths_panel(penalty), self.fitted_panel(penalty)], readout, description)

@@ -113,9 +113,9 @@ class Threshold(Family[ThresholdDeclaration]):
             ("Wrongly called down", f"{missed_ups:,}"),
         ]
         description = (
-            f"Calling “up” at a score of {stop_text(threshold)} or more is right on {int((~wrong).sum()):,} of "
-            f"{counted(len(wrong), 'row')}, an accuracy of {per_cent(accuracy)}. Over all thresholds it runs "
-            f"from {per_cent(self.staircase[1].min())} to {per_cent(self.staircase[1].max())}."
+            f"Calling “up” at a score of {stop_text(threshold)} or more is right on {(~wrong).sum():,} of "
+            f"{counted(len(wrong), 'row')}, an accuracy of {per_cent(accuracy)}. The curve of accuracy "
+            f"runs between {per_cent(self.staircase[1].min())} and {per_cent(self.staircase[1].max())}."
         )
         return frame_of(
             [self.rows_panel(threshold), self.accuracy_panel(threshold, accuracy)], readout, description
