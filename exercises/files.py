@@ -1,6 +1,6 @@
 """Turn the bytes of a file that someone saved into text."""
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from grading.text import unix_newlines
 
@@ -11,7 +11,8 @@ class NotText(ValueError):
 
 def text_of(data: bytes) -> str:
     """The text, with Unix newlines and no byte-order mark."""
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\x00" in str(match):
+    # It takes the first encoding that fits. A detector that weighs the odds garbles some valid UTF-8.
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\x00" in text:
         raise NotText("This file could not be read as text; save it as plain text in UTF-8.")
-    return unix_newlines(str(match).removeprefix("\ufeff"))
+    return unix_newlines(text.removeprefix("\ufeff"))

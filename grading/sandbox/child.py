@@ -35,7 +35,7 @@ class Child:
         self.unsent = memoryview(b"")
         self.received = bytearray()
         self.kept_output = bytearray()
-        self.output_size = 0
+        self.output_size = self.output_taken = 0
         self.has_exited = False
         self.events = select.poll()
         for descriptor in (self.process, self.replies, self.printed):
@@ -52,20 +52,22 @@ class Child:
             largest = limits.disk_bytes + CHUNK_BYTES
             resource.prlimit(self.pid, resource.RLIMIT_FSIZE, (largest, largest))
         except (Ended, ProcessLookupError) as error:
-            raise Lost(f"A child failed before it was given any code. {self.output}") from error
+            raise Lost(f"A child failed before it was given any code. {self.take_output()}") from error
         self.limits, self.pace = limits, pace
         self.restart_clocks()
 
     def restart_clocks(self) -> None:
         self.usage.restart()
         self.kept_output.clear()
-        self.output_size = 0
+        self.output_size = self.output_taken = 0
 
-    @property
-    def output(self) -> str:
-        text = printable(self.kept_output.decode(errors="replace"))
-        cut = self.output_size - len(self.kept_output)
-        return text + (f"\n… and {cut:,} more bytes, which were not kept." if cut else "")
+    def take_output(self) -> str:
+        """What it has printed since the last call."""
+        kept = self.kept_output[self.output_taken :]
+        cut = self.output_size - self.output_taken - len(kept)
+        self.output_taken = self.output_size
+        text = printable(kept.decode(errors="replace"))
+        return text + (f"\n… {cut:,} more bytes, which were not kept.\n" if cut else "")
 
     def send(self, message: Message) -> None:
         """Never blocks: what the pipe cannot take yet is sent while waiting for the reply."""

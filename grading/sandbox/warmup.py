@@ -7,6 +7,7 @@ import shutil
 import threading
 
 import numpy as np
+import threadpoolctl
 
 from grading.sandbox.weights import Weight
 
@@ -29,6 +30,8 @@ def warm_up(weight: Weight) -> None:
     vars(os)["process_cpu_count"] = os.cpu_count
     # chmod and utime are refused, and `shutil.copy` should work all the same.
     shutil.copymode = shutil.copystat = lambda *paths, **options: None
+    # scikit-learn would search /proc, which is closed, for thread pools to shrink. Each has one thread already.
+    threadpoolctl.ThreadpoolController._load_libraries = lambda self: None
     threading.stack_size(THREAD_STACK_BYTES)
 
     for level, names in MODULES.items():
@@ -50,7 +53,7 @@ def warm_models_and_fonts() -> None:
 
     square = np.eye(300)
     scipy.linalg.solve(square + 1, square)
-    KMeans(2, n_init=1).fit(square)  # scikit-learn looks for the thread pools once.
+    KMeans(2, n_init=1).fit(square)
     plt.plot([0, 1], label="line")
     plt.legend()
     plt.savefig(io.BytesIO(), format="png")

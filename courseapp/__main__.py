@@ -1,0 +1,5 @@
+import sys
+
+from courseapp.cli import main
+
+sys.exit(main())

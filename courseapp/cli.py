@@ -1,0 +1,61 @@
+"""The `fitmark` command. Each subcommand is imported only when it is used, so `grade` never loads Django."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+COMMANDS = {
+    "serve": "run the site and its worker until stopped",
+    "grade": "grade files or typed answers, with no server",
+    "check": "prove a course folder sound",
+    "publish": "put a course folder on the site, or update it there",
+    "gradebook": "write a course's marks as CSV",
+    "link": "print a one-time link that makes an instructor, or sets a password",
+    "doctor": "say what this host can and cannot do",
+    "worker": "run a Celery worker alone",
+    "scheduler": "run the sweep that frees stalled submissions alone",
+}
+EPILOGUE = "Any other command is Django's, such as `migrate` or `shell`. Data is kept under FITMARK_HOME."
+
+
+class Refusal(Exception):
+    """The command cannot be carried out as given. The message says why."""
+
+
+def main(argv: list[str] | None = None) -> int:
+    name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
+    # The arithmetic outside the sandbox is small, and a pool of threads would only compete with students' code.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if name.startswith("-") or (name == "help" and not rest):
+        return overview(name)
+    if name not in COMMANDS or (name == "check" and "--deploy" in rest):
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["fitmark", name, *rest])
+        return 0
+    command = import_module(f"courseapp.commands.{name}")
+    parser = argparse.ArgumentParser(f"fitmark {name}", description=COMMANDS[name].capitalize() + ".")
+    command.add_arguments(parser)
+    try:
+        return int(command.run(parser.parse_intermixed_args(rest)))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the last flush would fail too.
+        return 1
+    except (Refusal, OSError) as refusal:
+        print(f"fitmark {name}: {refusal}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def overview(option: str) -> int:
+    parser = argparse.ArgumentParser("fitmark", epilog=EPILOGUE)
+    parser.add_argument("--version", action="version", version=f"fitmark {version('fitmark')}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        commands.add_parser(name, help=purpose)
+    parser.parse_args([option.replace("help", "--help") if option == "help" else option])
+    return 0

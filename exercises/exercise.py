@@ -1,0 +1,100 @@
+"""An exercise, and how its Markdown file is read."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field, field_validator
+
+from exercises import markdown
+from exercises.figures import BadFigure, read_figure
+from exercises.front_matter import Settings, split_front_matter
+from exercises.kinds import KINDS, AnyKind
+from exercises.kinds.base import Variant
+from exercises.placeholders import filled
+from exercises.problems import Unsound
+from grading.engine.reference import Reference
+from grading.values.types import Table
+
+SECTION = re.compile(r"(starter|hint|solution)s?(?: \d+)?", re.IGNORECASE)
+
+
+class Heading(Settings):
+    """The settings that every kind has."""
+
+    title: str = Field(min_length=1, max_length=200)
+    concepts: list[str] = []
+    private: bool = False  # A self-check: no instructor sees the answers.
+    attempts: int | None = Field(None, ge=1)
+    points: float = Field(1, gt=0, le=1000)
+    variants: int = Field(30, ge=1, le=1000)
+
+    @field_validator("concepts", mode="before")
+    @classmethod
+    def listed(cls, concepts: Any) -> Any:
+        if isinstance(concepts, str):
+            return [name.strip() for name in concepts.split(",") if name.strip()]
+        return concepts
+
+
+class Exercise(Heading):
+    id: str
+    question: AnyKind
+    prompt: str
+    hints: list[str] = []
+    solution: str = ""
+    reference: Reference | None = None
+
+    def worked_solution(self, variant: Variant) -> str:
+        return filled(self.solution, variant.values | variant.key)
+
+
+def read_exercise(id: str, text: str, file: str, datasets: Mapping[str, Table]) -> Exercise:
+    """Without its reference, which is in another file."""
+    settings, body = split_front_matter(text, file)
+    own = {name: value for name, value in settings.values.items() if name not in Heading.model_fields}
+    own["kind"] = str(own.get("kind", "")).lower()
+    if own["kind"] not in KINDS:
+        raise Unsound(file, settings.line_of(("kind",)), f"`kind` must be one of: {', '.join(KINDS)}.")
+    for line, flaw in markdown.flaws(body):
+        raise Unsound(file, line, flaw)
+    prompt, sections = sections_of(body)
+    if not prompt:
+        raise Unsound(file, None, "The exercise has no prompt. Write it below the settings.")
+    if sections["starter"]:
+        own["starter"] = first_code(sections["starter"][0])
+    if own["kind"] == "knobs" and isinstance(own.get("figure"), dict):
+        try:
+            own["figure"] = read_figure(own["figure"], datasets)
+        except BadFigure as problem:
+            raise Unsound(file, settings.line_of(("figure",)), str(problem)) from problem
+    question = settings.as_model(KINDS[own["kind"]], own, tuple(Heading.model_fields))
+    heading = {name: value for name, value in settings.values.items() if name in Heading.model_fields}
+    texts = {"prompt": prompt, "hints": sections["hint"], "solution": "\n\n".join(sections["solution"])}
+    return settings.as_model(Exercise, heading | texts | {"id": id, "question": question})
+
+
+def sections_of(body: str) -> tuple[str, dict[str, list[str]]]:
+    """The prompt, and the text under each heading called Starter, Hint or Solution."""
+    lines, tokens = body.split("\n"), markdown.PARSER.parse(body)
+    headings = [
+        (name[1].lower(), opening.map)
+        for opening, inline in zip(tokens, tokens[1:], strict=False)
+        if opening.type == "heading_open" and opening.map
+        # Loosely, because a heading that was missed would put the solution into the prompt.
+        if (
+            name := SECTION.fullmatch(
+                re.sub(r"(?i)^(worked|model|the) | code$", "", inline.content.strip("*_:. "))
+            )
+        )
+    ]
+    starts = [span[0] for _, span in headings] + [len(lines)]
+    sections: dict[str, list[str]] = {"starter": [], "hint": [], "solution": []}
+    for (name, span), end in zip(headings, starts[1:], strict=True):
+        sections[name].append("\n".join(lines[span[1] : end]).strip("\n"))
+    return "\n".join(lines[: starts[0]]).strip(), sections
+
+
+def first_code(text: str) -> str:
+    blocks = (token for token in markdown.PARSER.parse(text) if token.type in ("fence", "code_block"))
+    return next((block.content for block in blocks), "")

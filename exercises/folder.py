@@ -1,0 +1,177 @@
+"""Find and read the files of a course folder. Nothing here runs an author's code."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from pydantic import Field
+
+from exercises import datasets
+from exercises.exercise import Exercise, read_exercise
+from exercises.files import NotText, text_of
+from exercises.front_matter import Settings, split_front_matter
+from exercises.kinds.code import Code
+from exercises.lesson import Lesson, read_lesson
+from exercises.problems import Unsound
+from grading.engine.reference import Cells, Reference
+from grading.values.types import Array, Table
+
+BUILT_IN = Path(__file__).parent / "courses" / "ml-foundations"
+MAX_TEXT_BYTES = 500_000
+NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+SECRET = ".secret"
+
+
+class Course(Settings):
+    format: int = Field(1, ge=1, le=1)
+    title: str = Field(min_length=1, max_length=200)
+    guests: bool = False
+    introduction: str = ""
+    glossary: dict[str, str] = {}
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.data_files = self.files("data", ".csv")
+        self.exercise_files = self.files("exercises", ".md")
+        self.python_files = self.files("exercises", ".py")
+        # A number in front of a lesson's name sets its place, and is no part of its address.
+        lessons = self.files("lessons", ".md")
+        ordered = sorted(lessons, key=lambda name: (int(re.split(r"\D", name)[0] or 10**9), name))
+        self.lesson_files = {re.sub(r"^\d+[-_ .]+", "", name): lessons[name] for name in ordered}
+        if len(self.lesson_files) < len(lessons):
+            raise Unsound("lessons", None, "Two lessons have the same name after their numbers.")
+        self.tables: dict[str, Table] = {}
+        self.open_data = OpenData(self)
+
+    @classmethod
+    def around(cls, exercise_file: Path) -> "Folder":
+        """For one exercise, which need not be in a course."""
+        home = exercise_file.resolve().parent
+        folder = cls(home.parent if home.name.lower() == "exercises" else home)
+        if folder.root == home:
+            folder.exercise_files, folder.python_files = folder.files("", ".md"), folder.files("", ".py")
+        return folder
+
+    def files(self, subfolder: str, suffix: str) -> dict[str, Path]:
+        """By name, in lower case."""
+        homes = (
+            [path for path in self.root.iterdir() if path.name.lower() == subfolder]
+            if subfolder
+            else [self.root]
+        )
+        found: dict[str, Path] = {}
+        for path in sorted(path for home in homes if home.is_dir() for path in home.iterdir()):
+            if path.suffix.lower() == suffix and not path.name.startswith((".", "~")):
+                if path.stem.lower() in found:
+                    raise Unsound(self.name_of(path), None, "Another file has this name, in other letters.")
+                found[path.stem.lower()] = path
+        return found
+
+    def name_of(self, path: Path) -> str:
+        return str(path.relative_to(self.root))
+
+    def bytes_in(self, path: Path, limit: int) -> bytes:
+        # A link could bring one of the server's own files into a lesson.
+        if not path.resolve().is_relative_to(self.root) or not path.is_file():
+            raise Unsound(self.name_of(path), None, "This is not a file inside the course folder.")
+        if path.stat().st_size > limit:
+            raise Unsound(self.name_of(path), None, f"The file is larger than {limit:,} bytes.")
+        return path.read_bytes()
+
+    def text_in(self, path: Path) -> str:
+        try:
+            return text_of(self.bytes_in(path, MAX_TEXT_BYTES))
+        except NotText as problem:
+            raise Unsound(self.name_of(path), None, str(problem)) from problem
+
+    def table(self, name: str) -> Table:
+        if name not in self.tables:
+            path = self.data_files[name]
+            try:
+                self.tables[name] = datasets.read_dataset(self.bytes_in(path, datasets.MAX_BYTES))
+            except datasets.BadDataset as problem:
+                raise Unsound(self.name_of(path), problem.line, str(problem)) from problem
+        return self.tables[name]
+
+    def course(self) -> Course:
+        top = self.files("", ".md")
+        if "course" not in top:
+            raise Unsound("course.md", None, "A course folder needs this file, with the course's `title`.")
+        settings, body = split_front_matter(self.text_in(top["course"]), top["course"].name)
+        entries = re.split(r"(?m)^#{2,3} +(.+)$", self.text_in(top["glossary"]) if "glossary" in top else "")
+        glossary = {
+            term.strip(): text.strip() for term, text in zip(entries[1::2], entries[2::2], strict=True)
+        }
+        return settings.as_model(
+            Course, settings.values | {"introduction": body.strip(), "glossary": glossary}
+        )
+
+    def checked_name(self, name: str, path: Path) -> str:
+        if not NAME.fullmatch(name):
+            raise Unsound(
+                self.name_of(path), None, "Name the file with up to 60 letters, digits and hyphens."
+            )
+        return self.name_of(path)
+
+    def exercise(self, id: str) -> Exercise:
+        path = self.exercise_files[id]
+        exercise = read_exercise(id, self.text_in(path), self.checked_name(id, path), self.open_data)
+        if id not in self.python_files:
+            return exercise
+        source, question = self.text_in(self.python_files[id]), exercise.question
+        quoted = {name.lower() for name in re.findall(r"""["']([^"'\n]+)["'](?=\s*[),])""", source)}
+        used = [name for name in self.data_files if name.removesuffix(SECRET) in quoted]
+        tables = {name: {h: cells_of(v) for h, v in self.table(name).columns.items()} for name in used}
+        limits = question if isinstance(question, Code) else Code()
+        reference = Reference(
+            source=source, datasets=tables, cpu_seconds=limits.seconds, memory_megabytes=limits.megabytes
+        )
+        return exercise.model_copy(update={"reference": reference})
+
+    def lesson(self, slug: str) -> Lesson:
+        path = self.lesson_files[slug]
+        lesson = read_lesson(slug, self.text_in(path), self.checked_name(slug, path), self.open_data)
+        code = "\n".join(working.code for working in lesson.workings.values())
+        named = {name for name in re.findall(r"""["']([^"'\n/]+\.csv)["']""", code, re.IGNORECASE)}
+        files = {
+            name: as_csv(self.table(name[:-4].lower()))
+            for name in sorted(named)
+            if name[:-4].lower() in self.open_data
+        }
+        return lesson.model_copy(update={"files": files})
+
+
+class OpenData(Mapping[str, Table]):
+    """The datasets that a lesson or a figure may show, each read when it is first needed."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.names = [name for name in folder.data_files if not name.endswith(SECRET)]
+
+    def __getitem__(self, name: str) -> Table:
+        if name not in self.names:
+            raise KeyError(name)
+        return self.folder.table(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+
+def cells_of(values: Array) -> Cells:
+    return [None if isinstance(cell, float) and math.isnan(cell) else cell for cell in values.tolist()]
+
+
+def as_csv(table: Table) -> str:
+    """Plain CSV, however the author's file was saved."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerows([table.columns, *zip(*map(cells_of, table.columns.values()), strict=True)])
+    return text.getvalue()

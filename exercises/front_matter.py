@@ -1,0 +1,99 @@
+"""Read YAML settings into a model, and say on which line they go wrong."""
+
+import re
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from exercises.problems import Unsound
+from grading.verdict import Frozen
+
+Model = TypeVar("Model", bound=BaseModel)
+Place = tuple[str | int, ...]
+
+FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+MOST_SETTINGS = 20_000
+
+
+class Settings(Frozen):
+    """A misspelt setting is an error, because ignoring it could change marks."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+@dataclass
+class Yaml:
+    """Every value is kept as text until a model says what it is, so the option `No` never turns into False."""
+
+    file: str
+    first_line: int
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[Place, int] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, text: str, file: str, first_line: int) -> "Yaml":
+        found = cls(file, first_line)
+        try:
+            root = yaml.compose(text, yaml.SafeLoader)
+            values = found.plain(root, ()) if root else {}
+        except yaml.MarkedYAMLError as error:
+            line = first_line + error.problem_mark.line if error.problem_mark else first_line
+            advice = "Text that holds a colon, or starts with a symbol, needs quotes."
+            raise Unsound(file, line, f"The settings cannot be read: {error.problem}. {advice}") from error
+        except (yaml.YAMLError, RecursionError) as error:
+            raise Unsound(file, first_line, "The settings cannot be read as YAML.") from error
+        if not isinstance(values, dict):
+            raise Unsound(file, first_line, "Settings are lines of the form `name: value`.")
+        found.values = values
+        return found
+
+    def plain(self, node: yaml.Node, place: Place) -> Any:
+        line = self.lines.setdefault(place, self.first_line + node.start_mark.line)
+        if len(self.lines) > MOST_SETTINGS:
+            raise Unsound(self.file, line, f"There are more than {MOST_SETTINGS:,} settings.")
+        if isinstance(node, yaml.SequenceNode):
+            return [self.plain(item, (*place, number)) for number, item in enumerate(node.value)]
+        if not isinstance(node, yaml.MappingNode):
+            return node.value
+        mapping = {}
+        for key, value in node.value:
+            name = re.sub(r"[ -]", "_", key.value.lower()) if isinstance(key.value, str) else "?"
+            self.lines[(*place, name)] = line = self.first_line + key.start_mark.line
+            if name in mapping:
+                raise Unsound(self.file, line, f"`{name}` is set twice.")
+            mapping[name] = self.plain(value, (*place, name))
+        return mapping
+
+    def line_of(self, place: Place) -> int:
+        known = (place[:end] for end in range(len(place), 0, -1) if place[:end] in self.lines)
+        return self.lines.get(next(known, ()), self.first_line)
+
+    def as_model(self, model: type[Model], values: dict[str, Any], others: tuple[str, ...] = ()) -> Model:
+        """`others` are further settings that the file may hold, for suggesting what a misspelling meant."""
+        try:
+            return model.model_validate(values)
+        except ValidationError as error:
+            # A misspelt name is also a missing one, and the misspelling says more.
+            first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        name = next((step for step in reversed(first["loc"]) if isinstance(step, str)), "")
+        text = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "extra_forbidden":
+            guess = get_close_matches(name, [*model.model_fields, *others], 1)
+            text = f"There is no setting `{name}` here." + (f" Did you mean `{guess[0]}`?" if guess else "")
+        elif first["type"] == "missing":
+            text = f"`{name}` is missing."
+        elif name:
+            text = f"`{name}`: {text}"
+        raise Unsound(self.file, self.line_of(first["loc"]), text)
+
+
+def split_front_matter(text: str, file: str) -> tuple[Yaml, str]:
+    """The settings, and the body with blank lines in their place, so that its lines keep their numbers."""
+    match = FRONT_MATTER.match(text)
+    if not match:
+        raise Unsound(file, 1, "The file must start with its settings, between two lines of `---`.")
+    settings = Yaml.read(match[2], file, match[1].count("\n") + 1)
+    return settings, "\n" * match[0].count("\n") + text[match.end() :]

@@ -1,0 +1,124 @@
+"""The interface that every question kind has."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator
+from enum import Enum
+from fractions import Fraction
+from random import Random
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from exercises.front_matter import Settings
+from exercises.placeholders import filled
+from grading.verdict import Frozen, Remark, Status, Verdict
+
+Response = list[str]  # The values of a form's `answer` fields, in order.
+Trial = tuple[Response, Status]
+
+
+class Marker(Enum):
+    SERVER = "at once, with no code run"
+    WORKER = "in the sandbox"
+    PERSON = "by a member of staff"
+
+
+class WrongKey(Frozen):
+    """What a named mistake gives on one variant."""
+
+    id: str
+    message: str
+    credit: float = Field(0, ge=0, lt=1)
+    key: dict[str, float]
+
+
+class Variant(Frozen):
+    """An exercise with its numbers drawn and its options dealt. It is stored, and never sent to a browser."""
+
+    values: dict[str, Any] = {}
+    key: dict[str, float] = {}
+    mistakes: list[WrongKey] = []
+    layout: list[int] = []  # Which of the kind's options or items are shown, in order.
+
+    def fill(self, text: str) -> str:
+        return filled(text, self.values)
+
+
+class Unusable(Exception):
+    """The response cannot be marked, and costs no attempt. The message is for the student."""
+
+
+class Kind(Settings):
+    """A kind's fields are its settings in an exercise's front matter."""
+
+    marker: ClassVar[Marker] = Marker.SERVER
+
+    def layout(self, rng: Random) -> list[int]:
+        return []
+
+    def outputs(self) -> list[str]:
+        """The names of the numbers that the exercise's Python file must work out."""
+        return []
+
+    def is_fair(self, variant: Variant) -> bool:
+        """Whether a drawn variant tells the right answer from each named mistake."""
+        return True
+
+    def form(self, variant: Variant) -> dict[str, Any]:
+        """All that the kind's template is given. It must not betray the key."""
+        return {}
+
+    def from_text(self, variant: Variant, text: str) -> Response:
+        """The response that a line of text stands for, on the command line."""
+        return [text]
+
+    def in_words(self, variant: Variant, response: Response) -> str:
+        return "; ".join(response)
+
+    def echo(self, place: int, text: str, decimal_mark: str) -> str:
+        """How the text in one field is being read."""
+        return ""
+
+    @abstractmethod
+    def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict | None:
+        """Raises `Unusable`. None means that the response is in order, and is for the kind's marker."""
+
+    @abstractmethod
+    def trials(self, variant: Variant) -> Iterator[Trial]:
+        """Responses with the status that each must get: a right one first, then wrong and malformed ones."""
+
+    def mark(self, variant: Variant, response: Response, decimal_mark: str = ".") -> Verdict | None:
+        try:
+            return self.judge(variant, response, decimal_mark)
+        except Unusable as problem:
+            return Verdict(status=Status.INVALID, reason=str(problem))
+
+    def key_in_words(self, variant: Variant) -> str:
+        """Markdown, for the worked solution."""
+        return self.in_words(variant, next(self.trials(variant))[0]) if self.marker is Marker.SERVER else ""
+
+
+def scored(
+    score: Fraction | float, reason: str, remarks: list[Remark] | None = None, diagnosis: str | None = None
+) -> Verdict:
+    status = Status.for_score(float(score))
+    return Verdict(
+        status=status, score=float(score), reason=reason, remarks=remarks or [], diagnosis=diagnosis
+    )
+
+
+def places_in(response: Response, count: int, complaint: str) -> list[int]:
+    """The response as places in a list of `count` things."""
+    if not all(re.fullmatch("[0-9]{1,5}", text) and int(text) < count for text in response):
+        raise Unusable(complaint)
+    return [int(text) for text in response]
+
+
+def places_named(text: str, labels: list[str]) -> Response:
+    """Each of the names between semicolons is a label's text, its letter or its number."""
+    known = {name: place for place in range(len(labels)) for name in (chr(ord("a") + place), str(place + 1))}
+    known |= {label.strip().casefold(): place for place, label in enumerate(labels)}
+    whole = text.strip().casefold()
+    names = [whole] if whole in known else re.split(";" if ";" in whole else ",", whole)
+    return [str(known.get(name.strip(), "")) for name in names]

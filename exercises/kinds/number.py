@@ -1,0 +1,66 @@
+"""Type one number."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import Field
+
+from exercises.front_matter import Settings
+from exercises.kinds.base import Kind, Response, Trial, Variant, WrongKey, scored
+from exercises.kinds.quantity import Quantity, Typed, exact
+from grading.verdict import Status, Verdict
+
+ANSWER = "answer"
+
+
+class WrongNumber(Settings):
+    id: str
+    answer: Typed
+    message: str
+    credit: float = Field(0, ge=0, lt=1)
+
+
+class Number(Kind, Quantity):
+    kind: Literal["number"] = "number"
+    mistakes: list[WrongNumber] = []
+
+    def outputs(self) -> list[str]:
+        return [ANSWER] if self.answer is None else []
+
+    def key(self, variant: Variant) -> float:
+        return variant.key[ANSWER] if self.answer is None else self.answer
+
+    def wrong_keys(self, variant: Variant) -> list[WrongKey]:
+        fixed = [
+            WrongKey(id=m.id, message=m.message, credit=m.credit, key={ANSWER: m.answer})
+            for m in self.mistakes
+        ]
+        return variant.mistakes + fixed
+
+    def is_fair(self, variant: Variant) -> bool:
+        key = exact(self.key(variant))
+        return not any(self.accepts(exact(wrong.key[ANSWER]), key) for wrong in self.wrong_keys(variant))
+
+    def form(self, variant: Variant) -> dict[str, Any]:
+        return self.field()
+
+    def echo(self, place: int, text: str, decimal_mark: str) -> str:
+        return self.reading(text, decimal_mark)
+
+    def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict:
+        value, key = self.read(" ; ".join(response), decimal_mark), exact(self.key(variant))
+        if self.accepts(value, key):
+            return scored(1, f"Right: {self.write(value)}.")
+        mistaken = [(exact(wrong.key[ANSWER]), wrong) for wrong in self.wrong_keys(variant)]
+        for wrong_key, wrong in sorted(mistaken, key=lambda pair: abs(pair[0] - value)):
+            if self.resembles(value, wrong_key) and abs(value - wrong_key) < abs(value - key):
+                credit = wrong.credit if self.accepts(value, wrong_key) else 0
+                return scored(credit, variant.fill(wrong.message), diagnosis=wrong.id)
+        return scored(0, self.general_reason(value, key))
+
+    def trials(self, variant: Variant) -> Iterator[Trial]:
+        yield [self.write(exact(self.key(variant)))], Status.CORRECT
+        for wrong in self.wrong_keys(variant):
+            yield [self.write(exact(wrong.key[ANSWER]))], Status.for_score(wrong.credit)
+        yield [self.far_from(self.key(variant))], Status.INCORRECT
+        yield ["about right"], Status.INVALID

@@ -1,0 +1,108 @@
+"""Fill in several numbers. An early slip is carried forward, so that it is charged only once."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from exercises.kinds.base import Kind, Response, Trial, Unusable, Variant, scored
+from exercises.kinds.quantity import Quantity, exact
+from exercises.typed_numbers import Unreadable, read_number
+from grading.verdict import Remark, Status, Verdict
+
+NAME = re.compile(r"\b[A-Za-z_]\w*")
+
+
+class Blank(Quantity):
+    name: str = Field(pattern=r"^[A-Za-z_]\w*$")
+    label: str
+    weight: int = Field(1, ge=1)
+    follows: str = ""  # Arithmetic on the variant's values and the earlier blanks.
+
+    def carried(self, known: dict[str, Any]) -> Fraction | None:
+        """What this blank comes to, from the given numbers."""
+        try:
+            sums = NAME.sub(lambda name: f"({float(known[name[0]]):.12g})", self.follows)
+            return read_number(sums)
+        except (Unreadable, KeyError, TypeError, ValueError):
+            return None
+
+
+class Parts(Kind):
+    kind: Literal["parts"] = "parts"
+    blanks: list[Blank] = Field(min_length=2, max_length=20)
+
+    @model_validator(mode="after")
+    def has_distinct_names(self) -> Self:
+        if len({blank.name for blank in self.blanks}) < len(self.blanks):
+            raise ValueError("Two blanks have the same name.")
+        return self
+
+    def outputs(self) -> list[str]:
+        return [blank.name for blank in self.blanks if blank.answer is None]
+
+    def keys(self, worked_out: dict[str, float]) -> list[Fraction]:
+        return [exact(worked_out[b.name] if b.answer is None else b.answer) for b in self.blanks]
+
+    def is_fair(self, variant: Variant) -> bool:
+        keys = self.keys(variant.key)
+        return not any(all(map(Blank.accepts, self.blanks, self.keys(m.key), keys)) for m in variant.mistakes)
+
+    def form(self, variant: Variant) -> dict[str, Any]:
+        return {"blanks": [blank.field() | {"label": variant.fill(blank.label)} for blank in self.blanks]}
+
+    def from_text(self, variant: Variant, text: str) -> Response:
+        return text.split(";")
+
+    def echo(self, place: int, text: str, decimal_mark: str) -> str:
+        return self.blanks[place].reading(text, decimal_mark) if place < len(self.blanks) else ""
+
+    def values_in(self, response: Response, decimal_mark: str) -> list[Fraction]:
+        if len(response) != len(self.blanks):
+            raise Unusable(f"Give {len(self.blanks)} numbers, one for each blank.")
+        values = []
+        for number, (blank, text) in enumerate(zip(self.blanks, response, strict=True), 1):
+            try:
+                values.append(blank.read(text, decimal_mark))
+            except Unusable as problem:
+                raise Unusable(f"Blank {number}: {problem}") from problem
+        return values
+
+    def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict:
+        values, known, remarks = self.values_in(response, decimal_mark), dict(variant.values), []
+        for blank, value, key in zip(self.blanks, values, self.keys(variant.key), strict=True):
+            carried = blank.carried(known) if blank.follows else None
+            if blank.accepts(value, key):
+                right, text = True, ""
+            elif carried is not None and blank.accepts(value, carried):
+                right, text = True, "This follows from your earlier answers, so it earns its mark."
+            else:
+                right, text = False, blank.general_reason(value, key)
+            remarks.append(Remark(about=variant.fill(blank.label), right=right, text=text))
+            known[blank.name] = value
+        earned = sum(blank.weight for blank, remark in zip(self.blanks, remarks, strict=True) if remark.right)
+        score = Fraction(earned, sum(blank.weight for blank in self.blanks))
+        if score == 1:
+            return scored(1, "Right, at every step.", remarks)
+        for mistake in variant.mistakes:
+            if all(map(Blank.resembles, self.blanks, values, self.keys(mistake.key))):
+                return scored(score, variant.fill(mistake.message), remarks, mistake.id)
+        return scored(score, f"Steps right: {sum(r.right for r in remarks)} of {len(remarks)}.", remarks)
+
+    def trials(self, variant: Variant) -> Iterator[Trial]:
+        keys = self.keys(variant.key)
+        right = list(map(Blank.write, self.blanks, keys))
+        yield right, Status.CORRECT
+        known = variant.values | {blank.name: key for blank, key in zip(self.blanks, keys, strict=True)}
+        for place, blank in enumerate(self.blanks):
+            yield [*right[:place], blank.far_from(float(keys[place])), *right[place + 1 :]], Status.PARTIAL
+            if blank.follows:
+                earlier = {
+                    name: v for name, v in known.items() if name not in [b.name for b in self.blanks[place:]]
+                }
+                carried = blank.carried(earlier)
+                if carried is None or not blank.accepts(carried, keys[place]):
+                    raise ValueError(f"`follows` of the blank {blank.name} does not come to its key.")
+        yield right[1:], Status.INVALID

@@ -1,0 +1,106 @@
+"""A field for one number: its unit, and how near an answer must be. Arithmetic is in exact fractions."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from exercises.front_matter import Settings
+from exercises.kinds.base import Unusable
+from exercises.typed_numbers import SCALE_NAMES, Unit, Unreadable, read_number, write_number
+
+DEFAULT_TOLERANCE = "0.1%"
+NOISE = Fraction(1, 10**12)
+# A named mistake is still recognised when it was worked with rounded figures.
+ROUNDED_WORKING = Fraction(2, 1000)
+
+
+def readable_tolerance(text: str) -> str:
+    if read_number(text) < 0:
+        raise ValueError("A tolerance cannot be negative.")
+    return text.strip()
+
+
+Typed = Annotated[float, BeforeValidator(lambda v: float(read_number(v)) if isinstance(v, str) else v)]
+
+
+def exact(value: float) -> Fraction:
+    """The decimal that a float stands for, so that 0.3 ± 0.1 takes in both 0.2 and 0.4."""
+    return Fraction(f"{value:.13g}")
+
+
+class Quantity(Settings):
+    unit: str = ""
+    scale: int = Field(1, ge=1)
+    tolerance: Annotated[str, AfterValidator(readable_tolerance)] | None = None  # Such as "0.5" or "1%".
+    figures: int | None = Field(None, ge=1, le=10)
+    answer: Typed | None = None  # Where no Python file works it out.
+
+    @model_validator(mode="after")
+    def has_one_rule(self) -> Self:
+        if self.tolerance and self.figures:
+            raise ValueError("Set `tolerance` or `figures`, not both.")
+        if self.scale != 1 and self.scale not in SCALE_NAMES:
+            raise ValueError("`scale` is 1000, 1000000 or 1000000000.")
+        return self
+
+    @property
+    def measure(self) -> Unit:
+        return Unit(self.unit, self.scale)
+
+    def leeway(self, key: Fraction) -> Fraction:
+        if self.figures:
+            first_digit = (Decimal(key.numerator) / key.denominator).adjusted()
+            return Fraction(10) ** (first_digit - self.figures + 1) / 2
+        tolerance = self.tolerance or DEFAULT_TOLERANCE
+        return read_number(tolerance) * (abs(key) if tolerance.endswith("%") else 1)
+
+    def rule(self) -> str:
+        if self.figures:
+            return f"Give at least {self.figures} significant figures."
+        tolerance = self.tolerance or DEFAULT_TOLERANCE
+        if not read_number(tolerance):
+            return "Give the exact value."
+        if tolerance.endswith("%"):
+            return f"Answers within {tolerance} of the right value count."
+        return f"Answers within {write_number(read_number(tolerance))} of the right value count."
+
+    def accepts(self, value: Fraction, key: Fraction) -> bool:
+        return abs(value - key) <= self.leeway(key) + NOISE * (abs(key) if abs(key) > NOISE else 2)
+
+    def resembles(self, value: Fraction, key: Fraction) -> bool:
+        return self.accepts(value, key) or abs(value - key) <= ROUNDED_WORKING * abs(key)
+
+    def read(self, text: str, decimal_mark: str) -> Fraction:
+        try:
+            return read_number(text, self.measure, decimal_mark)
+        except Unreadable as problem:
+            raise Unusable(str(problem)) from problem
+
+    def write(self, value: Fraction | float) -> str:
+        return write_number(value, self.measure)
+
+    def reading(self, text: str, decimal_mark: str) -> str:
+        try:
+            return f"Read as {self.write(self.read(text, decimal_mark))}" if text.strip() else ""
+        except Unusable as problem:
+            return str(problem)
+
+    def field(self) -> dict[str, Any]:
+        scale = f"{SCALE_NAMES[self.scale]}s" if self.scale != 1 else ""
+        return {"unit": f"{self.unit} {scale}".strip(), "rule": self.rule()}
+
+    def general_reason(self, value: Fraction, key: Fraction) -> str:
+        if key and self.accepts(-value, key):
+            return "That has the right size and the wrong sign."
+        for factor in (10, 100, 1000, 10**6):
+            if key and (self.accepts(value * factor, key) or self.accepts(value / factor, key)):
+                return f"That is out by a factor of {factor:,}. Check the unit that the question asks for."
+        if abs(value - key) <= abs(key) / 100:
+            return f"That is close, but not close enough. {self.rule()}"
+        return f"{self.write(value)} is too {'high' if value > key else 'low'}."
+
+    def far_from(self, key: float) -> str:
+        """A plainly wrong answer, for self-tests."""
+        return self.write(exact(key) + 3 * self.leeway(exact(key)) + abs(exact(key)) + Fraction(1, 7))

@@ -1,0 +1,105 @@
+"""Plain advice for the errors that beginners meet most."""
+
+import re
+from difflib import get_close_matches
+
+from grading.engine.trial import Raised
+from grading.sandbox.libraries import OFFERED
+
+USUAL_IMPORTS = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "plt": "import matplotlib.pyplot as plt",
+    "math": "import math",
+    "LinearRegression": "from sklearn.linear_model import LinearRegression",
+    "Ridge": "from sklearn.linear_model import Ridge",
+    "KNeighborsClassifier": "from sklearn.neighbors import KNeighborsClassifier",
+}
+# Matched in order against "Type: text".
+HINTS = {
+    r"^ValueError: (operands could not be broadcast|matmul: |shapes .* not aligned|.*inconsistent numbers of sam"
+    r"|matrices are not aligned|all the input array|Dot product shape|shape mismatch)|Incompatible dimensions": (
+        "Two arrays have shapes that do not fit together. Print the `.shape` of each, just above that line."
+    ),
+    r"Expected (2D array|a 2-dimensional)|1-dimensional array given": (
+        "This needs a table, with one row for each example. `x.reshape(-1, 1)` turns an array into one column."
+    ),
+    r"truth value of (an array|a Series|a DataFrame)": (
+        "`if`, `and` and `or` need a single True or False, and this is a whole array of them. Use `&` and `|` "
+        "to combine arrays, or `np.where` to choose row by row."
+    ),
+    r"feature names (should match|unseen)|features, but .* is expecting": (
+        "A model must predict from the same columns that it was fitted on. Is the label among them?"
+    ),
+    r"Singular matrix": (
+        "These rows cannot settle that many numbers, or one column repeats another. Check which columns you fit."
+    ),
+    r"^NotFittedError": "Call the model's `.fit(...)` before you ask it to predict.",
+    r"'NoneType' object|'NoneType' and|and 'NoneType'": (
+        "A value here is None. That is what a function gives when it has no `return`, and what methods such "
+        "as `.sort()` and `.append()` give."
+    ),
+    r"'(builtin_function_or_)?method'": "A method is used without being called. Add its brackets, as in `x.mean()`.",
+    r"object is not callable": (
+        "Round brackets call a function, and this is not one. To multiply, write `*`; to index, use `[ ]`."
+    ),
+    r"can't multiply sequence|'list' and '|and 'list'|'list' object has no attribute": (
+        "A plain list does no arithmetic. Turn it into an array first, with `np.array(...)`."
+    ),
+    r"for \^|'bitwise_xor'": "In Python a power is written `**`, as in `x ** 2`. `^` means something else.",
+    r"(length-1|0-dimensional|size-1) arrays can be converted": (
+        "This takes one number, and was given an array. NumPy's functions, such as `np.sqrt`, take arrays."
+    ),
+    r"too many indices|invalid index to scalar": "The array has fewer dimensions than that. Print its `.shape`.",
+    r"^IndexError: .*out of (bounds|range)": "Positions count from 0, so the last of n items is at n − 1.",
+    r"values to unpack": "The number of names left of `=` differs from the number of values on its right.",
+    r"^ZeroDivisionError": "Something is divided by zero. Print the divisor just above that line.",
+    r"^RecursionError": "A function keeps calling itself, and nothing makes it stop.",
+    r"^UnboundLocalError": "That name is read before the function has given it a value.",
+    r"^EOFError": "Nobody is there to type, so `input()` gets nothing. Use the values that your code is given.",
+    r"^SystemExit": "`exit()` ends the program without an answer. Use `return`.",
+    r"^(ModuleNotFoundError|ImportError)": f"You can import the standard library and {', '.join(OFFERED)}.",
+    r"^FileNotFoundError": "Files on your own computer are not here. Use the data that your code is given.",
+    r"^(PermissionError|URLError|gaierror)": (
+        "Your code runs sealed off. It can use files in its own folder, but no others, no network and no "
+        "other programs."
+    ),
+    r"^(IndentationError|TabError)": (
+        "Lines in one block must start with the same spaces, and a line that ends in `:` opens a deeper block."
+    ),
+    r"^SyntaxError: expected ':'": "A line that starts with `def`, `if`, `for` or `while` ends with a colon.",
+    r"^SyntaxError: invalid character": (
+        "That character comes from a word processor or a web page. Delete it and type it again."
+    ),
+    r"was never closed|unmatched '|does not match opening": "Each opening bracket needs its closing bracket.",
+    r"'return' outside function": "Indent the `return` line, so that it is inside the function.",
+}
+
+
+def hint_for(raised: Raised, columns: list[str], source: str) -> str:
+    """`columns` are those of the tables that the code was given."""
+    named = re.search(r"'([^']*)'", raised.text)
+    name = named[1] if named else ""
+    if raised.type == "NameError" and name in USUAL_IMPORTS:
+        return f"Add `{USUAL_IMPORTS[name]}` at the top."
+    if raised.type == "NameError":
+        guess = closest(name, sorted(set(re.findall(r"[^\W\d]\w*", source)) - {name}))
+        return f"Nothing is called `{name}` at that point." + (f" Did you mean `{guess}`?" if guess else "")
+    if columns and raised.type == "KeyError":
+        listed = ", ".join(f"`{column}`" for column in columns)
+        if name in columns:
+            return f"That table has no column `{name}`, though another has. Print its `.columns`."
+        if not name:
+            return f"Square brackets on a table take a column's name ({listed}). For a position, use `.iloc[...]`."
+        guess = closest(name, columns)
+        return f"There is no column `{name}`. " + (
+            f"Did you mean `{guess}`?" if guess else f"There are {listed}."
+        )
+    text = f"{raised.type}: {raised.text}"
+    return next((hint for pattern, hint in HINTS.items() if re.search(pattern, text)), "")
+
+
+def closest(name: str, others: list[str]) -> str | None:
+    by_letters = {other.casefold().replace("_", ""): other for other in others}
+    matches = get_close_matches(name.casefold().replace("_", "")[:80], by_letters, 1, 0.75)
+    return by_letters[matches[0]] if matches else None

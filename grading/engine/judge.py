@@ -1,0 +1,136 @@
+"""Decide what a part's answers are worth, and find the reason for a miss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from grading.engine import patterns
+from grading.engine.authors import PartAuthor
+from grading.engine.reference import Mistake
+from grading.engine.showing import answered_case, plot_of
+from grading.engine.trial import Outcome
+from grading.text import counted, printable
+from grading.values.shape import Misfit
+from grading.values.types import alternatives
+from grading.verdict import PartVerdict, Status
+
+HARD_CODED = "hard-coded"
+CONSTANT = "Your code gives the same answer whatever it is given. Work the answer out from its inputs."
+
+
+@dataclass(frozen=True)
+class Marked:
+    outcome: Outcome
+    score: float = 0.0
+    shaped: Any = None  # The answer in the expected shape, if it has that shape.
+    complaint: str = ""
+
+
+def mark(author: PartAuthor, outcomes: Sequence[Outcome]) -> list[Marked]:
+    marks = [marked(author, outcome) for outcome in outcomes]
+    # The author's check sees only answers of the right type and shape.
+    places = [place for place, mark in enumerate(marks) if mark.shaped is not None]
+    if author.part.has_check and places:
+        cases, answers = [outcomes[place].case for place in places], [marks[place].shaped for place in places]
+        for place, (score, reason) in zip(places, author.check(cases, answers), strict=True):
+            marks[place] = Marked(outcomes[place], score, marks[place].shaped, printable(reason))
+    return marks
+
+
+def marked(author: PartAuthor, outcome: Outcome) -> Marked:
+    comparison, scale = author.part.comparison, author.part.scale
+    if outcome.raised:
+        return Marked(outcome)
+    if outcome.unfit:
+        return Marked(outcome, complaint=f"The result cannot be compared, because {outcome.unfit}.")
+    misses = []
+    for expected in alternatives(outcome.case.expected):
+        try:
+            shaped = comparison.conform(outcome.value, expected)
+        except Misfit as misfit:
+            misses.append(Marked(outcome, complaint=printable(str(misfit))))
+            continue
+        if not author.part.has_check and comparison.close(shaped, expected, scale):
+            return Marked(outcome, 1.0, shaped)
+        misses.append(Marked(outcome, 0.0, shaped))
+    return misses[0]
+
+
+def smallest(marks: Sequence[Marked]) -> Marked:
+    return min(marks, key=lambda mark: len(mark.outcome.case.inputs))
+
+
+def named_mistake(author: PartAuthor, marks: Sequence[Marked]) -> tuple[Mistake, float] | None:
+    """The mistake that gives these answers, and its credit.
+
+    Only drawn cases count where there are any: they alone are known to tell the mistakes apart.
+    """
+    part = author.part
+    telling = [mark.outcome.case.kind == "drawn" for mark in marks]
+    telling = telling if any(telling) else [True] * len(marks)
+    judged = [mark for mark, tells in zip(marks, telling, strict=True) if tells]
+    if all(mark.score == 1 for mark in judged) or any(mark.outcome.value is None for mark in judged):
+        return None
+    cases = [mark.outcome.case for mark in judged]
+    for mistake, answers in zip(part.mistakes, author.mistaken_answers(cases), strict=True):
+        if all(
+            part.comparison.matches(mark.outcome.value, answer, part.scale)
+            for mark, answer in zip(judged, answers, strict=True)
+        ):
+            sound_throughout = all(mark.shaped is not None for mark in marks)
+            return mistake, mistake.credit if sound_throughout and any(
+                c.kind == "drawn" for c in cases
+            ) else 0
+    return None
+
+
+def explain(author: PartAuthor, marks: Sequence[Marked], named: tuple[Mistake, float] | None) -> PartVerdict:
+    """For a part with at least one wrong answer."""
+    part = author.part
+    answered = [mark for mark in marks if not mark.outcome.raised]
+    wrong = [mark for mark in answered if mark.score < 1]
+    shown = smallest(wrong)
+    mistake, score = named or (None, 0.0)
+    reason = mistake.message if mistake else ""
+    if not mistake and all(mark.shaped is not None for mark in answered) and is_constant(author, answered):
+        mistake = part.mistake(HARD_CODED)
+        reason = mistake.message if mistake and part.comparison.names else CONSTANT
+    reason = reason or general_reason(author, shown, wrong, len(marks))
+    case, value = shown.outcome.case, shown.outcome.value
+    hint = ""
+    if shown.shaped is not None and not part.has_check:
+        hint = patterns.first_difference(part, miss_of(shown))
+    return PartVerdict(
+        name=part.name,
+        status=Status.for_score(score),
+        score=score,
+        diagnosis=mistake.id if mistake else None,
+        reason=reason,
+        hint=hint,
+        cases=[answered_case(part, case, value, passed=False)],
+        plot=plot_of(author, case, value),
+    )
+
+
+def miss_of(mark: Marked) -> patterns.Miss:
+    return patterns.Miss(mark.shaped, alternatives(mark.outcome.case.expected)[0])
+
+
+def is_constant(author: PartAuthor, marks: Sequence[Marked]) -> bool:
+    return patterns.is_constant(author.part, [miss_of(mark) for mark in marks])
+
+
+def general_reason(author: PartAuthor, shown: Marked, wrong: Sequence[Marked], cases: int) -> str:
+    part, outcome = author.part, shown.outcome
+    if outcome.value is None and not outcome.unfit and not part.script:
+        if outcome.output.strip():
+            return f"`{part.name}` prints, but returns nothing. `print` only shows a value; `return` hands it back."
+        return f"`{part.name}` returns nothing. End it with `return` and the answer."
+    if shown.complaint:
+        return shown.complaint
+    comparable = all(mark.shaped is not None for mark in wrong) and not part.has_check
+    if comparable and (reason := patterns.general_reason(part, [miss_of(mark) for mark in wrong])):
+        return reason
+    if len(wrong) < cases:
+        return f"Your answer is wrong on {len(wrong)} of {counted(cases, 'case')}. See what is special about this one."
+    return "Your answer differs from the expected one. Try this case by hand, a step at a time."

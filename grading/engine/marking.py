@@ -1,0 +1,208 @@
+"""The course of one submission: each part's visible cases, its leakage check, and last its secret cases."""
+
+import math
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Executor, Future
+from dataclasses import replace
+
+from grading.engine import judge
+from grading.engine.authors import PartAuthor
+from grading.engine.failures import Failures, endings
+from grading.engine.reference import Draw, Part, Probe
+from grading.engine.showing import answered_case, plot_of
+from grading.engine.trial import Bench, Outcome, Trial
+from grading.sandbox.child import Pace
+from grading.text import counted
+from grading.values.shape import Misfit
+from grading.values.show import show
+from grading.values.types import alternatives
+from grading.verdict import PartVerdict, Status
+
+SCORE_STEPS = 20  # A finer sliding score would tell more about the secret labels.
+PROBE_COURTESY_SECONDS = 0.25
+
+
+class NotNeeded(Exception):
+    pass
+
+
+class Marking:
+    def __init__(
+        self, bench: Bench, authors: Sequence[PartAuthor], threads: Executor, pace: Pace | None
+    ) -> None:
+        self.bench, self.authors, self.threads, self.pace = bench, authors, threads, pace
+        self.trials: list[Trial] = []
+
+    def examples(self) -> list[PartVerdict]:
+        return [self.visible(author, None) for author in self.authors]
+
+    def everything(self, seed: bytes) -> list[PartVerdict]:
+        # The draws go on while the student's code loads and meets the examples.
+        draws = [self.threads.submit(author.draw, seed) for author in self.authors]
+        verdicts = list(map(self.visible, self.authors, draws))
+        return list(map(self.secret, self.authors, verdicts))
+
+    def visible(self, author: PartAuthor, draw: Future[Draw] | None) -> PartVerdict:
+        part, over = author.part, threading.Event()
+        probed = None
+        try:
+            while True:
+                with self.bench.run(part, self.pace, shown=True) as run:
+                    if draw and part.leak and run.trial.can_go_on:
+                        probed = self.threads.submit(self.probe, part, draw, over)
+                    run.attempt(part.examples)
+                    if draw and run.trial.can_go_on:
+                        run.attempt(draw.result().cases)
+                if not self.skip_culprit(run.trial):
+                    break
+            self.trials.append(run.trial)
+            verdict = self.verdict_on(author, run.trial, examples_only=draw is None)
+            if draw and probed and verdict.score > 0 and (probe := draw.result().probe):
+                return self.leak(author, run.trial, probe, probed.result()) or verdict
+            return verdict
+        finally:
+            over.set()
+
+    def skip_culprit(self, trial: Trial) -> bool:
+        """A top-level line that tries out one part, and hangs, must not cost the other parts."""
+        skipped = self.bench.skipped_lines
+        frames = trial.stop.frames if trial.stop and not trial.stop.case else []
+        if trial.loaded.raised and trial.loaded.raised.type == "MemoryError":
+            frames = trial.loaded.raised.frames
+        if (
+            len(self.authors) == 1
+            or not frames
+            or frames[0][0] in skipped
+            or len(skipped) >= len(self.authors)
+        ):
+            return False
+        skipped.append(frames[0][0])
+        return True
+
+    def verdict_on(self, author: PartAuthor, trial: Trial, *, examples_only: bool) -> PartVerdict:
+        if failure := Failures(self.bench, author.part).of(trial):
+            return failure
+        part, marks = author.part, judge.mark(author, trial.outcomes)
+        score = min(mark.score for mark in marks)
+        if score == 1 or (score > 0 and part.secrets):
+            # An example that earns part of a sliding score shows that the code works. The secret rows decide.
+            return passed(author, marks, examples_only=examples_only)
+        if score > 0:
+            return sliding(part, score, "the example")
+        # An example is too small to tell mistakes apart, so Run names none unless there is nothing better.
+        named = None if examples_only and part.has_drawn else judge.named_mistake(author, marks)
+        raising = [mark for mark in marks if mark.outcome.raised]
+        if raising and not named:
+            outcome = judge.smallest(raising).outcome
+            assert outcome.raised
+            return Failures(self.bench, part).raised(outcome.raised, outcome.case)
+        return judge.explain(author, marks, named)
+
+    def probe(self, part: Part, draw: Future[Draw], over: threading.Event) -> Trial:
+        """In a child of its own, so that the code cannot remember what it chose before."""
+
+        def pace(cpu_seconds: float) -> bool:
+            if over.is_set():
+                raise NotNeeded
+            return cpu_seconds > PROBE_COURTESY_SECONDS
+
+        probe = draw.result().probe
+        return self.bench.unseen(part, [probe.case] if probe and not over.is_set() else [], pace)
+
+    def leak(self, author: PartAuthor, trial: Trial, probe: Probe, probed: Trial) -> PartVerdict | None:
+        part = author.part
+        assert part.leak
+        if failure := Failures(self.bench, part).of(probed):
+            return never_invalid(failure)
+        before, after = trial.outcomes[len(part.examples) + probe.place], probed.outcomes[0]
+        if after.raised:
+            return Failures(self.bench, part).raised(after.raised, after.case)
+        if not changed(part, before, after):
+            return None
+        # The first child had met other cases. Only two fresh children differ in nothing but the shuffle.
+        again = self.bench.unseen(part, [before.case], self.pace)
+        if again.outcomes and not changed(part, again.outcomes[0], after):
+            return None
+        output, shuffled = f"`{part.leak.output}`", f"`{part.leak.shuffled}`"
+        evidence = f"With only {shuffled} shuffled, your answer went from {show(before.value)} to {show(after.value)}."
+        mistake = part.mistake(part.leak.mistake)
+        return PartVerdict(
+            name=part.name,
+            status=Status.INCORRECT,
+            diagnosis=mistake.id if mistake else None,
+            reason=mistake.message if mistake else f"Your {output} depends on {shuffled}, and it must not.",
+            hint=evidence,
+            cases=[
+                answered_case(part, before.case, before.value, passed=False).model_copy(
+                    update={"yours": None}
+                )
+            ],
+        )
+
+    def secret(self, author: PartAuthor, so_far: PartVerdict) -> PartVerdict:
+        """Nothing that the child says from here on is shown: only the status and a coarse score come out."""
+        part = author.part
+        if so_far.status != Status.CORRECT or not part.secrets:
+            return so_far
+        trial = self.bench.unseen(part, part.secrets, self.pace)
+        works = "Your code works on the cases that you can see, but"
+        hidden = "Those rows are secret, so nothing from that run is shown."
+        status, reason = Status.ERROR, f"{works} stopped with an error on the held-out rows."
+        if trial.stop:
+            status, what, _ = endings(self.bench.limits)[trial.stop.ending]
+            reason = f"{works} on the held-out rows it {what}."
+        elif trial.outcomes and not trial.can_go_on:
+            status, reason = Status.MEMORY, f"{works} ran out of memory on the held-out rows."
+        elif trial.outcomes and not any(outcome.raised for outcome in trial.outcomes):
+            score = min(mark.score for mark in judge.mark(author, trial.outcomes))
+            if score == 1:
+                return so_far.model_copy(update={"reason": "Right, on the held-out rows too."})
+            if score > 0:
+                return sliding(part, score, "the held-out rows")
+            status, reason = Status.INCORRECT, f"{works} its answers on the held-out rows are too far off."
+        return PartVerdict(name=part.name, status=status, reason=reason, hint=hidden)
+
+
+def passed(author: PartAuthor, marks: Sequence[judge.Marked], *, examples_only: bool) -> PartVerdict:
+    part = author.part
+    if not examples_only:
+        fresh = sum(mark.outcome.case.kind == "drawn" for mark in marks)
+        reason = (
+            f"Right on the example, and on {counted(fresh, 'case')} drawn for you." if fresh else "Right."
+        )
+        return PartVerdict(name=part.name, status=Status.CORRECT, score=1, reason=reason)
+    outcomes = [mark.outcome for mark in marks]
+    return PartVerdict(
+        name=part.name,
+        status=Status.CORRECT,
+        score=1,
+        reason=f"It works on the example{'s' * (len(marks) > 1)}. Submit it to have it marked on new data.",
+        cases=[answered_case(part, outcome.case, outcome.value, passed=True) for outcome in outcomes],
+        plot=plot_of(author, outcomes[0].case, outcomes[0].value),
+    )
+
+
+def sliding(part: Part, exact: float, where: str) -> PartVerdict:
+    score = min(math.floor(exact * SCORE_STEPS + 1e-9), SCORE_STEPS - 1) / SCORE_STEPS
+    reason = f"On {where}, your answer earns {score:.0%} of the marks. A closer fit earns more."
+    return PartVerdict(name=part.name, status=Status.for_score(score), score=score, reason=reason)
+
+
+def never_invalid(verdict: PartVerdict) -> PartVerdict:
+    """Once inputs have been sent, a refusal must cost an attempt like any other failure."""
+    return (
+        verdict.model_copy(update={"status": Status.ERROR}) if verdict.status == Status.INVALID else verdict
+    )
+
+
+def changed(part: Part, before: Outcome, after: Outcome) -> bool:
+    assert part.leak
+    comparison, names = part.comparison, part.comparison.names
+    try:
+        one, other = (comparison.conform(o.value, alternatives(o.case.expected)[0]) for o in (before, after))
+    except Misfit:
+        return True
+    if len(names) > 1:
+        one, other = one[names.index(part.leak.output)], other[names.index(part.leak.output)]
+    return not replace(comparison, names=(part.leak.output,)).matches(one, other, part.scale)

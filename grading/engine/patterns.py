@@ -1,0 +1,97 @@
+"""Reasons for a miss that hold in any exercise, for when no named mistake fits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from grading.engine.reference import Part
+from grading.values.compare import leaves, numbers_in
+from grading.values.show import number
+from grading.values.types import Array
+
+NEARLY = 100  # Tolerances.
+
+
+class Miss(NamedTuple):
+    """An answer, already in the expected shape, beside the expected value."""
+
+    yours: Any
+    right: Any
+
+
+def is_constant(part: Part, misses: list[Miss]) -> bool:
+    """Whether the answers stay the same while the right ones vary."""
+    first, *others = misses
+    return (
+        bool(others)
+        and all(part.comparison.matches(other.yours, first.yours, part.scale, 1e-6) for other in others)
+        and not all(part.comparison.matches(other.right, first.right, part.scale) for other in others)
+    )
+
+
+def general_reason(part: Part, misses: list[Miss]) -> str | None:
+    """A pattern must hold on every miss, so that it is more than a coincidence."""
+    pairs = [(numbers_in(yours), numbers_in(right)) for yours, right in misses]
+    if all(len(right) and len(yours) == len(right) for yours, right in pairs):
+        with np.errstate(all="ignore"):
+            if reason := numeric_reason(part, pairs):
+                return reason
+    return partly_right(part, misses)
+
+
+def numeric_reason(part: Part, pairs: list[tuple[Array, Array]]) -> str | None:
+    def always(change: Callable[[Array, Array], Array]) -> bool:
+        slack = part.comparison.relative or 1e-9
+        return all(np.allclose(yours, change(yours, right), slack, 0) for yours, right in pairs)
+
+    if always(lambda yours, right: np.sort(right)[np.argsort(np.argsort(yours))]):
+        return "You have the right numbers, in another order."
+    if always(lambda yours, right: -right):
+        return "Your numbers have the right size and the wrong sign. Is a subtraction the wrong way round?"
+    for digits in range(7):
+        if all(np.allclose(yours, right.round(digits), 1e-12, 0) for yours, right in pairs):
+            return "Your answer is the right one, rounded. Return it without rounding."
+    if all(np.array_equal(yours, np.trunc(right)) for yours, right in pairs):
+        return "Your answer has lost its decimals. Look for `int(...)`, `//`, or an array of integers."
+    first_yours, first_right = pairs[0]
+    largest = np.abs(first_right).argmax()
+    factor, shift = first_yours[largest] / first_right[largest], first_yours[largest] - first_right[largest]
+    if sum(len(right) for _, right in pairs) > 1:
+        if factor and np.isfinite(factor) and always(lambda yours, right: right * factor):
+            return f"Your answer is always {number(float(f'{factor:.4g}'))} times the expected one."
+        if all(np.allclose(yours - right, shift, 1e-6, 0) for yours, right in pairs):
+            return f"Your answer is always {number(abs(shift))} too {'high' if shift > 0 else 'low'}."
+    if all(np.allclose(yours, right, NEARLY * part.comparison.relative, 0) for yours, right in pairs):
+        return "Your answer is close, but not close enough. Is something rounded, or stopped too early?"
+    return None
+
+
+def partly_right(part: Part, misses: list[Miss]) -> str | None:
+    names = part.comparison.names
+    if len(names) > 1:
+        single = replace(part.comparison, names=(), up_to={})
+        right = [
+            f"`{name}`"
+            for place, name in enumerate(names)
+            if all(single.close(miss.yours[place], miss.right[place], part.scale) for miss in misses)
+        ]
+        wrong = [f"`{name}`" for name in names if f"`{name}`" not in right]
+        if right and wrong:
+            return f"You have {' and '.join(right)} right, but not {' or '.join(wrong)}."
+    return None
+
+
+def first_difference(part: Part, miss: Miss) -> str:
+    """Where a long answer first goes wrong, since only its start is shown."""
+    for yours, right in zip(leaves(miss.yours), leaves(miss.right), strict=True):
+        if isinstance(right, np.ndarray) and right.size > 4 and right.dtype.kind in "bif":
+            wrong = np.argwhere(~part.comparison.within(yours, right, part.scale))
+            if 0 < len(wrong) < right.size:
+                at = tuple(wrong[0].tolist())
+                return (
+                    f"{len(wrong):,} of {right.size:,} values are off. The first is at position {list(at)}: "
+                    f"yours is {number(float(yours[at]))}, and {number(float(right[at]))} is expected."
+                )
+    return ""

@@ -1,0 +1,12 @@
+"""The entry point of a warm parent.
+
+Everything that a child needs of Fitmark is imported here, because a confined process cannot read these files.
+"""
+
+from grading.author import runner as author
+from grading.sandbox import parent
+from grading.student import runner as student
+
+
+def main() -> None:
+    parent.main({"student": student.serve, "author": author.serve}, student.practise)
