@@ -4,23 +4,20 @@ import math
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import replace
+from contextlib import ExitStack
 
 from grading.engine import judge
 from grading.engine.authors import PartAuthor
 from grading.engine.failures import Failures, endings
-from grading.engine.reference import Draw, Part, Probe
+from grading.engine.leaks import leak_in
+from grading.engine.reference import Case, Draw, Part
 from grading.engine.showing import answered_case, plot_of
 from grading.engine.trial import Bench, Outcome, Trial
 from grading.sandbox.child import Pace
 from grading.text import counted
-from grading.values.shape import Misfit
-from grading.values.show import show
-from grading.values.types import alternatives
 from grading.verdict import PartVerdict, Status
 
 SCORE_STEPS = 20  # A finer sliding score would tell more about the secret labels.
-PROBE_COURTESY_SECONDS = 0.25
 
 
 class NotNeeded(Exception):
@@ -44,25 +41,45 @@ class Marking:
         return list(map(self.secret, self.authors, verdicts))
 
     def visible(self, author: PartAuthor, draw: Future[Draw] | None) -> PartVerdict:
-        part, over = author.part, threading.Event()
-        probed = None
-        try:
-            while True:
-                with self.bench.run(part, self.pace, shown=True) as run:
-                    if draw and part.leak and run.trial.can_go_on:
-                        probed = self.threads.submit(self.probe, part, draw, over)
-                    run.attempt(part.examples)
-                    if draw and run.trial.can_go_on:
-                        run.attempt(draw.result().cases)
-                if not self.skip_culprit(run.trial):
-                    break
-            self.trials.append(run.trial)
-            verdict = self.verdict_on(author, run.trial, examples_only=draw is None)
-            if draw and probed and verdict.score > 0 and (probe := draw.result().probe):
-                return self.leak(author, run.trial, probe, probed.result()) or verdict
-            return verdict
-        finally:
-            over.set()
+        trial, probed = self.tried(author.part, draw)
+        while self.skip_culprit(trial):
+            trial, probed = self.tried(author.part, draw)
+        self.trials.append(trial)
+        verdict = self.verdict_on(author, trial, examples_only=draw is None)
+        if draw and probed and verdict.score > 0:
+            return leak_in(self.bench, trial, draw.result(), probed, self.pace) or verdict
+        return verdict
+
+    def tried(self, part: Part, draw: Future[Draw] | None) -> tuple[Trial, Outcome | None]:
+        """The trial, and the outcome of its leakage probe."""
+        with self.bench.run(part, self.pace, shown=True) as run, ExitStack() as stack:
+            trial = run.trial
+            run.attempt(part.examples)
+            if draw is None or not trial.can_go_on:
+                return trial, None
+            cases, probe = draw.result().cases, draw.result().probe
+            if probe is None:
+                run.attempt(cases)
+                return trial, None
+            # The probe has a child of its own, so that the code cannot remember what it chose before. That
+            # child then shares the work, on another core.
+            shared = [case for place, case in enumerate(cases) if place != probe.place][-1:]
+            over = threading.Event()
+            stack.callback(over.set)
+            second = self.threads.submit(self.alongside, part, [probe.case, *shared], over)
+            run.attempt([case for case in cases if not shared or case is not shared[0]])
+            run.finish()
+            if not trial.can_go_on:
+                return trial, None
+            return trial, trial.join(second.result())
+
+    def alongside(self, part: Part, cases: list[Case], over: threading.Event) -> Trial:
+        def pace(cpu_seconds: float) -> bool:
+            if over.is_set():
+                raise NotNeeded
+            return self.pace is not None and self.pace(cpu_seconds)
+
+        return self.bench.unseen(part, cases, pace)
 
     def skip_culprit(self, trial: Trial) -> bool:
         """A top-level line that tries out one part, and hangs, must not cost the other parts."""
@@ -98,47 +115,6 @@ class Marking:
             assert outcome.raised
             return Failures(self.bench, part).raised(outcome.raised, outcome.case)
         return judge.explain(author, marks, named)
-
-    def probe(self, part: Part, draw: Future[Draw], over: threading.Event) -> Trial:
-        """In a child of its own, so that the code cannot remember what it chose before."""
-
-        def pace(cpu_seconds: float) -> bool:
-            if over.is_set():
-                raise NotNeeded
-            return cpu_seconds > PROBE_COURTESY_SECONDS
-
-        probe = draw.result().probe
-        return self.bench.unseen(part, [probe.case] if probe and not over.is_set() else [], pace)
-
-    def leak(self, author: PartAuthor, trial: Trial, probe: Probe, probed: Trial) -> PartVerdict | None:
-        part = author.part
-        assert part.leak
-        if failure := Failures(self.bench, part).of(probed):
-            return never_invalid(failure)
-        before, after = trial.outcomes[len(part.examples) + probe.place], probed.outcomes[0]
-        if after.raised:
-            return Failures(self.bench, part).raised(after.raised, after.case)
-        if not changed(part, before, after):
-            return None
-        # The first child had met other cases. Only two fresh children differ in nothing but the shuffle.
-        again = self.bench.unseen(part, [before.case], self.pace)
-        if again.outcomes and not changed(part, again.outcomes[0], after):
-            return None
-        output, shuffled = f"`{part.leak.output}`", f"`{part.leak.shuffled}`"
-        evidence = f"With only {shuffled} shuffled, your answer went from {show(before.value)} to {show(after.value)}."
-        mistake = part.mistake(part.leak.mistake)
-        return PartVerdict(
-            name=part.name,
-            status=Status.INCORRECT,
-            diagnosis=mistake.id if mistake else None,
-            reason=mistake.message if mistake else f"Your {output} depends on {shuffled}, and it must not.",
-            hint=evidence,
-            cases=[
-                answered_case(part, before.case, before.value, passed=False).model_copy(
-                    update={"yours": None}
-                )
-            ],
-        )
 
     def secret(self, author: PartAuthor, so_far: PartVerdict) -> PartVerdict:
         """Nothing that the child says from here on is shown: only the status and a coarse score come out."""
@@ -187,22 +163,3 @@ def sliding(part: Part, exact: float, where: str) -> PartVerdict:
     score = min(math.floor(exact * SCORE_STEPS + 1e-9), SCORE_STEPS - 1) / SCORE_STEPS
     reason = f"On {where}, your answer earns {score:.0%} of the marks. A closer fit earns more."
     return PartVerdict(name=part.name, status=Status.for_score(score), score=score, reason=reason)
-
-
-def never_invalid(verdict: PartVerdict) -> PartVerdict:
-    """Once inputs have been sent, a refusal must cost an attempt like any other failure."""
-    return (
-        verdict.model_copy(update={"status": Status.ERROR}) if verdict.status == Status.INVALID else verdict
-    )
-
-
-def changed(part: Part, before: Outcome, after: Outcome) -> bool:
-    assert part.leak
-    comparison, names = part.comparison, part.comparison.names
-    try:
-        one, other = (comparison.conform(o.value, alternatives(o.case.expected)[0]) for o in (before, after))
-    except Misfit:
-        return True
-    if len(names) > 1:
-        one, other = one[names.index(part.leak.output)], other[names.index(part.leak.output)]
-    return not replace(comparison, names=(part.leak.output,)).matches(one, other, part.scale)

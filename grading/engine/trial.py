@@ -83,6 +83,17 @@ class Trial:
         out_of_memory = raised is not None and raised.type == "MemoryError"
         return not (self.stop or self.loaded.refused or self.loaded.raised or out_of_memory)
 
+    def join(self, second: "Trial") -> Outcome | None:
+        """Take in what a second child did. Its first case was the leakage probe, whose outcome is returned."""
+        self.stop, self.last_output = second.stop, second.last_output
+        if not second.outcomes:
+            # The same source loaded a moment ago. With inputs sent, this failure must cost an attempt.
+            self.stop = self.stop or Stop(Ending.CRASHED, [], None)
+            return None
+        probed, *rest = second.outcomes
+        self.outcomes += second.outcomes if probed.raised else rest
+        return probed
+
 
 class Run:
     """A trial whose child is still alive."""
@@ -185,7 +196,7 @@ class Bench:
             run.finish()
 
     def unseen(self, part: Part, cases: Sequence[Case], pace: Pace | None) -> Trial:
-        """A trial in a fresh child, whose prints and figures nobody will see."""
+        """A trial in a fresh child, whose figures are not kept."""
         with self.run(part, pace, shown=False) as run:
             run.attempt(cases)
         return run.trial

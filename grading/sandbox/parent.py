@@ -105,7 +105,8 @@ class Parent:
             )
             signal.signal(signal.SIGINT, signal.SIG_DFL)
             self.confinement.confine_child(scratch)
-            rehearse(self.weight)
+            if self.weight is not Weight.FULL:  # There it would copy more pages than it saves.
+                rehearse(self.weight)
             self.practise()
             channel.reply({"ready": True})
             job = channel.next_request()

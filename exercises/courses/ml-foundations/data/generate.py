@@ -23,4 +23,13 @@ def mangoes():
     save("mangoes-test", table[225:])
 
 
+def many_flats():
+    # Rent follows the Lagos line up to 120 m², and then levels off.
+    rng = np.random.default_rng(2)
+    area = rng.integers(25, 221, 50_000)
+    rent = 4000 * np.minimum(area, 120) + 20_000 + rng.normal(0, 15_000, len(area))
+    save("many-flats", pd.DataFrame({"area": area, "rent": rent.round(-3).astype(int)}))
+
+
 mangoes()
+many_flats()
