@@ -31,5 +31,34 @@ def many_flats():
     save("many-flats", pd.DataFrame({"area": area, "rent": rent.round(-3).astype(int)}))
 
 
+def houses():
+    # Prices follow the three houses' weights, and also fall with the distance to a station, in km.
+    rng = np.random.default_rng(3)
+    size = rng.integers(45, 151, 230)
+    bedrooms = np.clip((size / 32 + rng.normal(0, 0.6, len(size))).round(), 1, 5).astype(int)
+    age, station = rng.integers(0, 36, len(size)), rng.uniform(0.2, 9.8, len(size)).round(1)
+    price = 2.5 * size + 20 * bedrooms - 1.5 * age - 8 * (station - 5) + rng.normal(0, 8, len(size))
+    table = pd.DataFrame({"size": size, "bedrooms": bedrooms, "age": age, "station": station})
+    table["price"] = price.round().astype(int)
+    save("houses-train", table[:30])
+    save("houses-held-out", table[30:])
+
+
+def bike_hires():
+    # Hires peak in mild weather, and rain costs more at weekends. The moon has no effect.
+    rng, days = np.random.default_rng(1), 800
+    temperature, wind = rng.uniform(2, 34, days).round(1), rng.uniform(0, 35, days).round(1)
+    rain = (rng.uniform(0, 12, days) * (rng.random(days) < 0.5)).round(1)
+    weekend, moon = (rng.random(days) < 2 / 7).astype(int), rng.random(days).round(2)
+    hires = 760 - 0.8 * (temperature - 22) ** 2 - 3 * wind - 9 * rain + weekend * (170 - 24 * rain)
+    table = pd.DataFrame({"temperature": temperature, "rain": rain, "wind": wind, "weekend": weekend})
+    table["moon"], table["hires"] = moon, (hires + rng.normal(0, 25, days)).round().astype(int)
+    save("bike-hires", table[:200])
+    save("bike-hires-practice", table[200:400])
+    save("bike-hires.secret", table[400:])
+
+
 mangoes()
 many_flats()
+houses()
+bike_hires()
