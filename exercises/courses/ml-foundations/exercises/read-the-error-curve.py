@@ -1,0 +1,47 @@
+import numpy as np
+from fitmark import dataset, drawn, example, mistake, reference
+
+KS = np.arange(1, 20, 2)
+TRAIN, VALIDATION = (
+    np.column_stack(rows.columns("softness", "colour", "ripe"))
+    for rows in (dataset("mangoes-train"), dataset("mangoes-validation"))
+)
+
+
+def errors(known, asked):
+    order = ((asked[:, None, :2] - known[:, :2]) ** 2).sum(axis=2).argsort(axis=1)
+    calls = 2 * known[order, 2].cumsum(axis=1)[:, KS - 1] > KS
+    return (100 * (calls != asked[:, 2:]).mean(axis=0)).round(1)
+
+
+def shown(make, label, known, asked):
+    training, validation = errors(known, known), errors(known, asked)
+    lines = [f"| {k} | {a:.1f}% | {b:.1f}% |" for k, a, b in zip(KS, training, validation, strict=True)]
+    table = "\n".join(["| k | training error | validation error |", "|--:|--:|--:|", *lines])
+    return make(label, training, validation).keep(table=table)
+
+
+def cases(rng):
+    yield shown(example, "the mangoes", TRAIN, VALIDATION)
+    rows = rng.permutation(np.vstack([TRAIN, VALIDATION]))
+    yield shown(drawn, "another split", rows[: len(TRAIN)], rows[len(TRAIN) :])
+
+
+@reference
+def best(training, validation):
+    return KS[validation.argmin()]
+
+
+@mistake(
+    "tuned-on-train",
+    "That k has the lowest training error, as k = 1 always does. Look for the lowest validation error.",
+)
+def on_training(training, validation):
+    return KS[training.argmin()]
+
+
+@mistake(
+    "highest-error", "That k has the highest validation error. These are wrong calls, so lower is better."
+)
+def highest(training, validation):
+    return KS[validation.argmax()]
