@@ -4,9 +4,9 @@ import os
 import resource
 import select
 import signal
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from grading.sandbox import channel, kernel
 from grading.sandbox.channel import Message
@@ -17,6 +17,7 @@ from grading.values.codec import MAX_BYTES, UnfitValue, decode
 
 TICK_SECONDS = 0.02
 LAST_WORDS_SECONDS = 0.25
+LAST_OUTPUT_BYTES = 2**26
 CHUNK_BYTES = 2**16
 LOWEST_PRIORITY = 19
 
@@ -36,7 +37,8 @@ class Child:
         self.received = bytearray()
         self.kept_output = bytearray()
         self.output_size = self.output_taken = 0
-        self.has_exited = False
+        self.is_dead = False
+        self.has_exited = False  # It is dead, and all that it wrote has been read.
         self.events = select.poll()
         for descriptor in (self.process, self.replies, self.printed):
             self.events.register(descriptor, select.POLLIN)
@@ -46,6 +48,8 @@ class Child:
         """Wait until the child has confined itself, then set its limits."""
         try:
             self.receive()
+            if self.is_dead:
+                raise Lost("A child was killed while it waited for a job.")
             room = self.usage.status().address_space + limits.memory_bytes
             resource.prlimit(self.pid, resource.RLIMIT_AS, (room, room))
             # A little over, so that a single huge file is seen to be past the limit.
@@ -96,14 +100,13 @@ class Child:
             self.usage.enforce(self.limits)
 
     def last_words(self) -> Message:
-        """Ask a run that is out of time where it has got to."""
+        """Ask a run that is out of time where it has got to. A busy machine gives it no less of a chance."""
         self.signal(signal.SIGXCPU)
-        deadline = time.monotonic() + LAST_WORDS_SECONDS
+        self.usage.restart()
+        grace = replace(self.limits, cpu_seconds=LAST_WORDS_SECONDS, sleep_seconds=LAST_WORDS_SECONDS)
+        self.limits = replace(grace, output_bytes=self.output_size + LAST_OUTPUT_BYTES)
         with suppress(Ended):
-            while not self.has_exited and time.monotonic() < deadline:
-                self.pump(TICK_SECONDS)
-                if message := self.next_message():
-                    return message
+            return self.receive()
         return {}
 
     def next_message(self) -> Message | None:
@@ -130,6 +133,7 @@ class Child:
                 self.write()
             elif descriptor != self.process:
                 self.read(descriptor)
+        self.is_dead = self.process in ready
         # What it wrote before it exited still counts, so the pipes are emptied first.
         self.has_exited = ready == [self.process]
 

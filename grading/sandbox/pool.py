@@ -2,6 +2,7 @@
 
 import os
 import signal
+import site
 import socket
 import subprocess
 import sys
@@ -108,8 +109,6 @@ class WarmParent:
 
 def user_packages() -> dict[str, str]:
     """Lets the parent find libraries installed with `pip install --user`."""
-    import site
-
     return {"PYTHONUSERBASE": site.getuserbase()} if site.ENABLE_USER_SITE else {}
 
 
@@ -131,25 +130,39 @@ class Sandbox:
 
     @contextmanager
     def child(self, weight: Weight, limits: Limits, pace: Pace | None = None) -> Iterator[Child]:
-        parent = self.parent(weight)
+        parent, child = self.living_child(weight, limits, pace)
         try:
-            child = parent.take()
-        except SandboxUnavailable:
-            self.retire(weight, parent)
-            raise
-        except OSError as error:
-            self.retire(weight, parent)
-            raise Lost(str(error)) from error
-        try:
-            child.begin(limits, pace)
             yield child
-        except Lost:
-            if parent.process.poll() is not None or not os.path.exists(f"/proc/{child.pid}"):
-                self.retire(weight, parent)  # Its spare children died with it.
-            raise
         finally:
-            child.signal(signal.SIGKILL)
-            self.janitor.submit(parent.clear_away, child)
+            self.dismiss(parent, child)
+
+    def living_child(self, weight: Weight, limits: Limits, pace: Pace | None) -> tuple[WarmParent, Child]:
+        """A parent's spare children die with it, and are handed over before its own death shows."""
+        for _ in range(SPARE_CHILDREN + 2):
+            parent = self.parent(weight)
+            try:
+                child = parent.take()
+            except SandboxUnavailable:
+                self.retire(weight, parent)
+                raise
+            except OSError as error:
+                self.retire(weight, parent)
+                lost = Lost(str(error))
+                if parent.started:
+                    continue
+                break
+            try:
+                child.begin(limits, pace)
+            except Lost as error:
+                self.dismiss(parent, child)
+                lost = error
+            else:
+                return parent, child
+        raise lost
+
+    def dismiss(self, parent: WarmParent, child: Child) -> None:
+        child.signal(signal.SIGKILL)
+        self.janitor.submit(parent.clear_away, child)
 
     def retire(self, weight: Weight, parent: WarmParent) -> None:
         with self.lock:

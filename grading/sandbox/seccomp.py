@@ -21,7 +21,7 @@ ALLOWED = (
     # Memory.
     "brk mmap munmap mremap mprotect",
     # Descriptors that are open already.
-    "read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fstat ftruncate fsync fdatasync",
+    "read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fstat ftruncate",
     "getdents64 pipe pipe2 poll ppoll select pselect6",
     # Paths, where Landlock decides.
     "stat lstat newfstatat statx access faccessat faccessat2 readlink readlinkat getcwd chdir fchdir",
@@ -78,6 +78,9 @@ def build() -> Program:
     allow("clone", 0, CLONE_THREAD | CLONE_FILES, CLONE_THREAD | CLONE_FILES)
     # clone3 hides its flags behind a pointer. The C library falls back to clone only on this error.
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")
+    # Scratch files need not last. These succeed at once, since no limit counts a wait for the disk.
+    for name in ("fsync", "fdatasync"):
+        rules.add_rule(pyseccomp.ERRNO(0), name)
     # Its own limits may be read, and never set.
     own, unchanged = pyseccomp.Arg(0, pyseccomp.EQ, 0), pyseccomp.Arg(2, pyseccomp.EQ, 0)
     rules.add_rule(pyseccomp.ALLOW, "prlimit64", own, unchanged)
@@ -85,8 +88,8 @@ def build() -> Program:
     reader, writer = os.pipe()
     with open(writer, "wb") as exported:
         rules.export_bpf(exported)
-    with open(reader, "rb") as exported:
-        instructions = exported.read()
+    with open(reader, "rb") as compiled:
+        instructions = compiled.read()
     return Program(len(instructions) // 8, instructions)
 
 

@@ -30,7 +30,7 @@ def warm_up(weight: Weight) -> None:
     vars(os)["process_cpu_count"] = os.cpu_count
     # chmod and utime are refused, and `shutil.copy` should work all the same.
     shutil.copymode = shutil.copystat = lambda *paths, **options: None
-    # scikit-learn would search /proc, which is closed, for thread pools to shrink. Each has one thread already.
+    # scikit-learn would search /proc, which is closed, for thread pools to shrink. None needs shrinking.
     threadpoolctl.ThreadpoolController._load_libraries = lambda self: None
     threading.stack_size(THREAD_STACK_BYTES)
 
