@@ -17,13 +17,24 @@ class Inputs(NamedTuple):
     files: dict[str, str]
 
 
+def take_over_unseeded_chance() -> None:
+    """Once, in a warm parent: a generator that is given no seed then takes one from `seed_chance`."""
+    seed_from = random.Random.seed
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed_from(self, entropy.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed  # type: ignore[method-assign]
+    vars(random)["seed"] = vars(random)["_inst"].seed
+    # Where `default_rng()` and `RandomState()` turn.
+    vars(numpy.random.bit_generator)["randbits"] = entropy.getrandbits
+
+
 def seed_chance(seed: int) -> None:
     """Make every usual source of randomness repeat, so that the same code always earns the same mark."""
     random.seed(seed)
     np.random.seed(seed)
     entropy.seed(seed + 1)
-    # Where `default_rng()` and `RandomState()` turn when they are given no seed.
-    vars(numpy.random.bit_generator)["randbits"] = entropy.getrandbits
 
 
 def call(function: Callable[..., Any], inputs: Inputs, seed: int) -> Any:

@@ -45,9 +45,10 @@ def source_of(cell: dict[str, Any]) -> str:
 
 
 def defines(source: str, name: str) -> bool:
-    return (
-        re.search(rf"^(?:(?:def|class) +{re.escape(name)}\b|{re.escape(name)} *=)", source, re.M) is not None
-    )
+    """A guess from the text alone, for text that may not be Python."""
+    word = re.escape(name)
+    assignment = rf"(?:\w++, *+){{0,9}}{word}(?:, *+\w++){{0,9}} *+=(?!=)"
+    return re.search(rf"^[ \t]*+(?:(?:def|class) ++{word}\b|{assignment})", source, re.MULTILINE) is not None
 
 
 def place(source: str, line: int) -> str:

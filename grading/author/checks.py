@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from grading.author.cases import AuthorError
-from grading.values.compare import numbers_in
 from grading.values.types import AnyOf
 
 TIE = 1e-12
@@ -39,14 +38,20 @@ class HeldOutError:
     zero_at: float
     error: str
 
-    def __call__(self, case: Any, answer: Any, expected: Any) -> float:
+    def __call__(self, case: Any, answer: Any, expected: Any) -> float | str:
+        if not hasattr(case, self.truth):
+            raise AuthorError(f"held_out_error() needs every case to .keep({self.truth}=…).")
         truth = np.ravel(getattr(case, self.truth))
-        with np.errstate(over="ignore"):
-            yours, best = (ERRORS[self.error](numbers_in(value), truth) for value in (answer, expected))
+        kind = None if self.error == "wrong labels" else float
+        yours, best = (
+            ERRORS[self.error](np.asarray(value, kind).ravel(), truth) for value in (answer, expected)
+        )
         full, nothing = best * (1 + self.within), best * (1 + self.zero_at)
-        if yours <= full + TIE * np.abs(truth).max():
+        if yours <= full + (TIE * np.abs(truth).max() if kind else 0):
             return 1.0
-        return float((nothing - yours) / (nothing - full)) if yours < nothing else 0.0
+        if yours < nothing:
+            return float((nothing - yours) / (nothing - full))
+        return f"Your predictions have an error of {yours:.4g}. Full marks need {full:.4g} or less."
 
 
 def held_out_error(

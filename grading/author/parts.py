@@ -112,6 +112,7 @@ def mistake(id: str, message: str = "", *, credit: float = 0) -> Callable[[Funct
     require(0 <= credit < 1, "credit= is a share from 0 up to, but not including, 1.")
     mistakes = declared[-1].mistakes
     message = message or next((earlier.message for earlier in mistakes if earlier.id == id), "")
+    require(isinstance(message, str), "A mistake's message is text.")
     require(bool(message), f"The mistake {id} needs a message that tells the student what went wrong.")
 
     def declare(function: Function) -> Function:

@@ -1,10 +1,11 @@
 """Load an exercise's file, describe it, and then answer the supervisor's requests about it."""
 
+import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -31,9 +32,18 @@ LARGEST_SCALE = 1e3
 
 
 def serve(job: Message) -> None:
+    signal.signal(signal.SIGXCPU, say_where)
     attempt(load, job)
     while True:
         attempt(handle, next_request())
+
+
+def say_where(number: int, frame: FrameType | None) -> None:
+    reply({"line": next(iter(own_lines(traceback.walk_stack(frame))), None)})
+
+
+def own_lines(stack: Iterable[tuple[FrameType, int]]) -> list[int]:
+    return [line for frame, line in stack if frame.f_code.co_filename == FILENAME]
 
 
 def attempt(work: Callable[[Message], Message], request: Message) -> None:
@@ -44,8 +54,7 @@ def attempt(work: Callable[[Message], Message], request: Message) -> None:
 
 
 def problem_of(error: BaseException) -> Message:
-    stack = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in stack if frame.f_code.co_filename == FILENAME]
+    lines = own_lines(traceback.walk_tb(error.__traceback__))
     if isinstance(error, SyntaxError) and error.filename == FILENAME:
         return {"text": f"SyntaxError: {error.msg}", "line": error.lineno}
     if isinstance(error, AuthorError):
@@ -109,7 +118,9 @@ def describe(part: Part) -> Message:
         "has_drawn": "drawn" in kinds,
         "uses_pandas": any(hasattr(value, "iloc") for value in given),
         "leak": part.leak and part.leak._asdict(),
-        "mistakes": [dict(id=m.id, message=m.message, credit=m.credit, line=m.line) for m in part.mistakes],
+        "mistakes": [
+            {"id": m.id, "message": m.message, "credit": m.credit, "line": m.line} for m in part.mistakes
+        ],
         "examples": [case.as_message() for case in fixed if case.case.kind == "example"],
         "secrets": [case.as_message() for case in fixed if case.case.kind == "secret"],
     }

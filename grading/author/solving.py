@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from grading.author.cases import AuthorError, Case, fresh
-from grading.author.parts import Function, Part
+from grading.author.parts import Fit, Function, Part
 from grading.calling import Inputs, call
 from grading.sandbox.channel import Message
 from grading.values.codec import UnfitValue, decode, encode
@@ -31,10 +31,8 @@ class Solved:
 
     def as_message(self) -> Message:
         case = self.case
-        inputs, kept = encode(case.inputs), encode(case.kept)
-        return dict(
-            kind=case.kind, label=case.label, inputs=inputs, kept=kept, seed=self.seed, expected=self.expected
-        )
+        data = {"inputs": encode(case.inputs), "kept": encode(case.kept), "expected": self.expected}
+        return {"kind": case.kind, "label": case.label, "seed": self.seed, **data}
 
     def answer_of(self, function: Function, line: int) -> Any:
         value = call(function, fresh(self.case.inputs), self.seed)
@@ -68,7 +66,7 @@ class Solved:
         except Misfit:
             return 0.0, ""
         with np.errstate(all="ignore"):
-            outcome = part.check(self.view(), shaped, expected)
+            outcome = part.check(self.view(), *in_pandas([shaped, expected]))
         if isinstance(outcome, str):
             return 0.0, outcome
         if not isinstance(outcome, Real | np.bool_) or not 0 <= float(outcome) <= 1:
@@ -87,12 +85,17 @@ class Solved:
         with np.errstate(all="ignore"):
             yours, right = (
                 part.plot(self.view(), *(value if spread else [value]))
-                for value in decode(
-                    encode([part.comparison.conform(answer, expected), expected]), as_pandas=True
-                )
+                for value in in_pandas([part.comparison.conform(answer, expected), expected])
             )
+        if not isinstance(yours, Fit) or not isinstance(right, Fit):
+            raise AuthorError("A plot must return a Fit(x, y, fitted).", part.line)
         series = {"x": right.x, "y": right.y, "yours": yours.fitted, "reference": right.fitted}
         columns = {name: np.ravel(np.asarray(values, float)) for name, values in series.items()}
         if len({len(values) for values in columns.values()}) > 1:
             raise AuthorError("A Fit's x, y and fitted values must have one length.", part.line)
-        return columns | {"x_label": right.x_label, "y_label": right.y_label, "line": right.line}
+        return columns | {"x_label": str(right.x_label), "y_label": str(right.y_label), "line": right.line}
+
+
+def in_pandas(values: list[Any]) -> list[Any]:
+    """An author's function meets the Series and DataFrames that it knows, and may change them freely."""
+    return list(decode(encode(values), as_pandas=True))

@@ -46,8 +46,9 @@ class AuthorProcess:
             if problem := reply.get("problem"):
                 raise AuthorFault(printable(problem["text"]), problem["line"])
         except Ended as ended:
-            self.lifetime.close()
-            raise AuthorFault(f"The file's run was stopped ({ended.ending}).") from ended
+            with self.lifetime:
+                line = self.child.last_words().get("line")
+            raise AuthorFault(f"The file's run was stopped ({ended.ending}).", line) from ended
         except UnfitValue as error:
             self.lifetime.close()
             raise AuthorFault(f"The data cannot be handed over, because {error}.") from error
@@ -116,7 +117,10 @@ class PartAuthor:
 
     def ask(self, do: str, cases: Sequence[Case] = (), **details: Any) -> Message:
         request = {"do": do, "part": self.place, "cases": [vars(case) for case in cases], **details}
-        return self.authors.ask(self.reference, request)
+        try:
+            return self.authors.ask(self.reference, request)
+        except AuthorFault as fault:
+            raise AuthorFault(fault.text, fault.line or self.part.line) from fault
 
     def draw(self, seed: bytes) -> Draw:
         if not self.part.has_drawn:

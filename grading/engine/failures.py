@@ -46,7 +46,7 @@ class Failures:
     ) -> PartVerdict:
         cases = [shown_case(self.part, case)] if case else []
         return PartVerdict(
-            name=self.part.name, status=status, reason=reason, hint=hint, trace=trace, cases=cases
+            name=self.part.name, status=status, score=0, reason=reason, hint=hint, trace=trace, cases=cases
         )
 
     def trace(self, frames: list[tuple[int, str]]) -> str:
@@ -125,11 +125,10 @@ class Failures:
 
     def note(self, raised: Raised) -> str:
         """For a scratch statement, or cell, that was passed over."""
+        where = self.at(raised.frames[:1])
         if raised.type == "Forbidden":
-            return f"A use of `{raised.text}`{self.at(raised.frames[:1])} was passed over: this exercise does without it."
-        return (
-            f"Code{self.at(raised.frames[:1])} was passed over, because it stopped with {error_text(raised)}"
-        )
+            return f"A use of `{raised.text}`{where} was passed over: this exercise does without it."
+        return f"Code{where} was passed over, because it stopped with {error_text(raised)}"
 
 
 def error_text(raised: Raised) -> str:

@@ -82,7 +82,7 @@ def persistently(work: Callable[[], Verdict]) -> Verdict:
         except Lost as lost:
             cause = str(lost)
         except UnusableSource as problem:
-            return Verdict(status=Status.INVALID, reason=str(problem))
+            return Verdict(status=Status.INVALID, score=0, reason=str(problem))
         except AuthorFault as problem:
             return fault(f"The exercise's Python file failed. {problem}")
         except (SandboxUnavailable, Abandoned):

@@ -1,15 +1,17 @@
 """Decide what a part's answers are worth, and find the reason for a miss."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grading.engine import patterns
 from grading.engine.authors import PartAuthor
-from grading.engine.reference import Mistake
-from grading.engine.showing import answered_case, plot_of
+from grading.engine.reference import Mistake, Part
+from grading.engine.showing import answered_case, last_method, plot_if_any
 from grading.engine.trial import Outcome
 from grading.text import counted, printable
+from grading.values.compare import leaves
 from grading.values.shape import Misfit
 from grading.values.types import alternatives
 from grading.verdict import PartVerdict, Status
@@ -33,7 +35,7 @@ def mark(author: PartAuthor, outcomes: Sequence[Outcome]) -> list[Marked]:
     if author.part.has_check and places:
         cases, answers = [outcomes[place].case for place in places], [marks[place].shaped for place in places]
         for place, (score, reason) in zip(places, author.check(cases, answers), strict=True):
-            marks[place] = Marked(outcomes[place], score, marks[place].shaped, printable(reason))
+            marks[place] = replace(marks[place], score=score, complaint=printable(reason))
     return marks
 
 
@@ -77,10 +79,8 @@ def named_mistake(author: PartAuthor, marks: Sequence[Marked]) -> tuple[Mistake,
             part.comparison.matches(mark.outcome.value, answer, part.scale)
             for mark, answer in zip(judged, answers, strict=True)
         ):
-            sound_throughout = all(mark.shaped is not None for mark in marks)
-            return mistake, mistake.credit if sound_throughout and any(
-                c.kind == "drawn" for c in cases
-            ) else 0
+            earned = part.has_drawn and all(mark.shaped is not None for mark in marks)
+            return mistake, mistake.credit if earned else 0
     return None
 
 
@@ -94,12 +94,12 @@ def explain(author: PartAuthor, marks: Sequence[Marked], named: tuple[Mistake, f
     reason = mistake.message if mistake else ""
     if not mistake and all(mark.shaped is not None for mark in answered) and is_constant(author, answered):
         mistake = part.mistake(HARD_CODED)
-        reason = mistake.message if mistake and part.comparison.names else CONSTANT
+        reason = mistake.message if mistake else CONSTANT
     reason = reason or general_reason(author, shown, wrong, len(marks))
     case, value = shown.outcome.case, shown.outcome.value
     hint = ""
     if shown.shaped is not None and not part.has_check:
-        hint = patterns.first_difference(part, miss_of(shown))
+        hint = patterns.first_difference(part, miss_of(part, shown))
     return PartVerdict(
         name=part.name,
         status=Status.for_score(score),
@@ -108,29 +108,40 @@ def explain(author: PartAuthor, marks: Sequence[Marked], named: tuple[Mistake, f
         reason=reason,
         hint=hint,
         cases=[answered_case(part, case, value, passed=False)],
-        plot=plot_of(author, case, value),
+        plot=plot_if_any(author, case, value),
     )
 
 
-def miss_of(mark: Marked) -> patterns.Miss:
-    return patterns.Miss(mark.shaped, alternatives(mark.outcome.case.expected)[0])
+def miss_of(part: Part, mark: Marked) -> patterns.Miss:
+    """Beside the right answer that it comes nearest to, where there are several."""
+
+    def agreement(miss: patterns.Miss) -> list[bool]:
+        pairs = zip(leaves(miss.yours), leaves(miss.right), strict=True)
+        return [part.comparison.close(yours, right, part.scale) for yours, right in pairs]
+
+    misses = []
+    for right in alternatives(mark.outcome.case.expected):
+        with suppress(Misfit):
+            misses.append(patterns.Miss(part.comparison.conform(mark.outcome.value, right), right))
+    return max(misses, key=agreement)
 
 
 def is_constant(author: PartAuthor, marks: Sequence[Marked]) -> bool:
-    return patterns.is_constant(author.part, [miss_of(mark) for mark in marks])
+    return patterns.is_constant(author.part, [miss_of(author.part, mark) for mark in marks])
 
 
 def general_reason(author: PartAuthor, shown: Marked, wrong: Sequence[Marked], cases: int) -> str:
     part, outcome = author.part, shown.outcome
     if outcome.value is None and not outcome.unfit and not part.script:
+        who = f"`{last_method(outcome.case) or part.name}`"
         if outcome.output.strip():
-            return f"`{part.name}` prints, but returns nothing. `print` only shows a value; `return` hands it back."
-        return f"`{part.name}` returns nothing. End it with `return` and the answer."
+            return f"{who} prints, but returns nothing. `print` only shows a value; `return` hands it back."
+        return f"{who} returns nothing. End it with `return` and the answer."
     if shown.complaint:
         return shown.complaint
     comparable = all(mark.shaped is not None for mark in wrong) and not part.has_check
-    if comparable and (reason := patterns.general_reason(part, [miss_of(mark) for mark in wrong])):
+    if comparable and (reason := patterns.general_reason(part, [miss_of(part, mark) for mark in wrong])):
         return reason
     if len(wrong) < cases:
-        return f"Your answer is wrong on {len(wrong)} of {counted(cases, 'case')}. See what is special about this one."
+        return f"Your answer is wrong on {len(wrong)} of {counted(cases, 'case')}. What is special here?"
     return "Your answer differs from the expected one. Try this case by hand, a step at a time."

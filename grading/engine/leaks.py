@@ -24,13 +24,15 @@ def leak_in(bench: Bench, trial: Trial, draw: Draw, after: Outcome, pace: Pace |
     if again.outcomes and not changed(part, again.outcomes[0], after):
         return None
     output, shuffled = f"`{part.leak.output}`", f"`{part.leak.shuffled}`"
+    answers = f"{show(before.value)} to {show(after.value)}"
     mistake = part.mistake(part.leak.mistake)
     return PartVerdict(
         name=part.name,
         status=Status.INCORRECT,
+        score=0,
         diagnosis=mistake.id if mistake else None,
         reason=mistake.message if mistake else f"Your {output} depends on {shuffled}, and it must not.",
-        hint=f"With only {shuffled} shuffled, your answer went from {show(before.value)} to {show(after.value)}.",
+        hint=f"With only {shuffled} shuffled, your answer went from {answers}.",
         cases=[shown_case(part, before.case)],
     )
 

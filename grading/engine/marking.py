@@ -11,7 +11,7 @@ from grading.engine.authors import PartAuthor
 from grading.engine.failures import Failures, endings
 from grading.engine.leaks import leak_in
 from grading.engine.reference import Case, Draw, Part
-from grading.engine.showing import answered_case, plot_of
+from grading.engine.showing import answered_case, plot_if_any
 from grading.engine.trial import Bench, Outcome, Trial
 from grading.sandbox.child import Pace
 from grading.text import counted
@@ -82,19 +82,11 @@ class Marking:
         return self.bench.unseen(part, cases, pace)
 
     def skip_culprit(self, trial: Trial) -> bool:
-        """A top-level line that tries out one part, and hangs, must not cost the other parts."""
-        skipped = self.bench.skipped_lines
-        frames = trial.stop.frames if trial.stop and not trial.stop.case else []
-        if trial.loaded.raised and trial.loaded.raised.type == "MemoryError":
-            frames = trial.loaded.raised.frames
-        if (
-            len(self.authors) == 1
-            or not frames
-            or frames[0][0] in skipped
-            or len(skipped) >= len(self.authors)
-        ):
+        """A top-level statement that works on one part, and meets a limit, must not cost the other parts."""
+        line, skipped, parts = trial.spare_line, self.bench.skipped_lines, len(self.authors)
+        if parts == 1 or not line or line in skipped or len(skipped) >= parts:
             return False
-        skipped.append(frames[0][0])
+        skipped.append(line)
         return True
 
     def verdict_on(self, author: PartAuthor, trial: Trial, *, examples_only: bool) -> PartVerdict:
@@ -137,25 +129,24 @@ class Marking:
             if score > 0:
                 return sliding(part, score, "the held-out rows")
             status, reason = Status.INCORRECT, f"{works} its answers on the held-out rows are too far off."
-        return PartVerdict(name=part.name, status=status, reason=reason, hint=hidden)
+        return PartVerdict(name=part.name, status=status, score=0, reason=reason, hint=hidden)
 
 
 def passed(author: PartAuthor, marks: Sequence[judge.Marked], *, examples_only: bool) -> PartVerdict:
     part = author.part
+    examples = "the example" if len(part.examples) == 1 else "the examples"
     if not examples_only:
         fresh = sum(mark.outcome.case.kind == "drawn" for mark in marks)
-        reason = (
-            f"Right on the example, and on {counted(fresh, 'case')} drawn for you." if fresh else "Right."
-        )
+        reason = f"Right on {examples}, and on {counted(fresh, 'case')} drawn for you." if fresh else "Right."
         return PartVerdict(name=part.name, status=Status.CORRECT, score=1, reason=reason)
     outcomes = [mark.outcome for mark in marks]
     return PartVerdict(
         name=part.name,
         status=Status.CORRECT,
         score=1,
-        reason=f"It works on the example{'s' * (len(marks) > 1)}. Submit it to have it marked on new data.",
+        reason=f"It works on {examples}. Submit it to have it marked on new data.",
         cases=[answered_case(part, outcome.case, outcome.value, passed=True) for outcome in outcomes],
-        plot=plot_of(author, outcomes[0].case, outcomes[0].value),
+        plot=plot_if_any(author, outcomes[0].case, outcomes[0].value),
     )
 
 

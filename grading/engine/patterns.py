@@ -33,19 +33,21 @@ def is_constant(part: Part, misses: list[Miss]) -> bool:
 
 def general_reason(part: Part, misses: list[Miss]) -> str | None:
     """A pattern must hold on every miss, so that it is more than a coincidence."""
+    return numeric_reason(part, misses) or partly_right(part, misses)
+
+
+@np.errstate(all="ignore")
+def numeric_reason(part: Part, misses: list[Miss]) -> str | None:
     pairs = [(numbers_in(yours), numbers_in(right)) for yours, right in misses]
-    if all(len(right) and len(yours) == len(right) for yours, right in pairs):
-        with np.errstate(all="ignore"):
-            if reason := numeric_reason(part, pairs):
-                return reason
-    return partly_right(part, misses)
+    if not all(len(right) and len(yours) == len(right) for yours, right in pairs):
+        return None
 
-
-def numeric_reason(part: Part, pairs: list[tuple[Array, Array]]) -> str | None:
     def always(change: Callable[[Array, Array], Array]) -> bool:
         slack = part.comparison.relative or 1e-9
         return all(np.allclose(yours, change(yours, right), slack, 0) for yours, right in pairs)
 
+    if always(lambda yours, right: right):
+        return None  # What is wrong is not a number.
     if always(lambda yours, right: np.sort(right)[np.argsort(np.argsort(yours))]):
         return "You have the right numbers, in another order."
     if always(lambda yours, right: -right):
@@ -69,18 +71,20 @@ def numeric_reason(part: Part, pairs: list[tuple[Array, Array]]) -> str | None:
 
 
 def partly_right(part: Part, misses: list[Miss]) -> str | None:
-    names = part.comparison.names
-    if len(names) > 1:
-        single = replace(part.comparison, names=(), up_to={})
-        right = [
-            f"`{name}`"
-            for place, name in enumerate(names)
-            if all(single.close(miss.yours[place], miss.right[place], part.scale) for miss in misses)
-        ]
-        wrong = [f"`{name}`" for name in names if f"`{name}`" not in right]
-        if right and wrong:
-            return f"You have {' and '.join(right)} right, but not {' or '.join(wrong)}."
-    return None
+    names, single = part.comparison.names, replace(part.comparison, names=(), up_to={})
+    if len(names) < 2:
+        return None
+    outputs = {
+        f"`{name}`": [Miss(miss.yours[place], miss.right[place]) for miss in misses]
+        for place, name in enumerate(names)
+    }
+    right = [name for name, each in outputs.items() if all(single.close(*miss, part.scale) for miss in each)]
+    wrong = [name for name in outputs if name not in right]
+    if not right or not wrong:
+        return None
+    reason = f"You have {' and '.join(right)} right, but not {' or '.join(wrong)}."
+    pattern = numeric_reason(part, outputs[wrong[0]]) if len(wrong) == 1 else None
+    return f"{reason} {pattern}" if pattern else reason
 
 
 def first_difference(part: Part, miss: Miss) -> str:
@@ -91,7 +95,7 @@ def first_difference(part: Part, miss: Miss) -> str:
             if 0 < len(wrong) < right.size:
                 at = tuple(wrong[0].tolist())
                 return (
-                    f"{len(wrong):,} of {right.size:,} values are off. The first is at position {list(at)}: "
+                    f"Values that are off: {len(wrong):,} of {right.size:,}. The first is at {list(at)}: "
                     f"yours is {number(float(yours[at]))}, and {number(float(right[at]))} is expected."
                 )
     return ""

@@ -16,14 +16,19 @@ from grading.verdict import PartVerdict, Status, Verdict
 
 
 def run_script(
-    sandbox: Sandbox, source: str, files: dict[str, str], wanted: list[str], pace: Pace | None = None
+    sandbox: Sandbox,
+    source: str,
+    files: dict[str, str],
+    wanted: list[str],
+    pace: Pace | None = None,
+    limits: Limits | None = None,
 ) -> tuple[Verdict, dict[str, Any]]:
     """How the run went, and the values that it left in the wanted variables."""
     part = Part(name="script", script=True, comparison=Comparison(tuple(wanted)))
     case = Case(
         kind="example", label="", inputs=encode(Inputs((), (), files)), kept=b"", seed=0, expected=None
     )
-    bench = Bench(sandbox, source, Limits(), [])
+    bench = Bench(sandbox, source, limits or Limits(), [])
     with bench.run(part, pace, shown=True) as run:
         run.attempt([case])
     trial, failures = run.trial, Failures(bench, part)

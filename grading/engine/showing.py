@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from grading.calling import Inputs
-from grading.engine.authors import PartAuthor
+from grading.engine.authors import AuthorFault, PartAuthor
 from grading.engine.reference import Case, Part
 from grading.text import printable, shortened
 from grading.values.codec import decode
@@ -26,6 +26,12 @@ def named_inputs(part: Part, case: Case) -> list[tuple[str, Any]]:
     for method, arguments in inputs.calls:
         named += [(f"argument {place} of .{method}()", value) for place, value in enumerate(arguments, 1)]
     return named
+
+
+def last_method(case: Case) -> str | None:
+    """The method whose result is the answer, if the case calls any."""
+    calls = Inputs(*decode(case.inputs)).calls
+    return calls[-1][0] if calls else None
 
 
 def columns_given(part: Part, case: Case) -> list[str]:
@@ -57,6 +63,14 @@ def answered_case(part: Part, case: Case, answer: Any, *, passed: bool) -> Shown
     except Misfit:
         passed = False
     return shown_case(part, case).model_copy(update={"yours": show(answer), "passed": passed})
+
+
+def plot_if_any(author: PartAuthor, case: Case, answer: Any) -> Plot | None:
+    """An answer that the author's plot cannot draw still gets its mark."""
+    try:
+        return plot_of(author, case, answer)
+    except AuthorFault:
+        return None
 
 
 def plot_of(author: PartAuthor, case: Case, answer: Any) -> Plot | None:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from grading.engine.failures import Failures
+from grading.engine.hints import hidden_columns
 from grading.engine.trial import MOST_FIGURES, Bench, Trial
 from grading.notebooks import place
 from grading.verdict import PartVerdict, Status, Verdict
@@ -22,6 +23,10 @@ def summary(bench: Bench, parts: list[PartVerdict], trials: Sequence[Trial], **r
     if status == Status.INVALID and len({part.reason for part in parts}) == 1:
         parts = parts[:1]  # One syntax error, said once.
     right = sum(part.status == Status.CORRECT for part in parts)
+    remarks = list(notes(bench, trials))
+    for part, trial in zip(parts, trials, strict=False):
+        if part.status in (Status.INCORRECT, Status.ERROR):
+            remarks += hidden_columns(trial.part, bench.source)
     images = [*trials[0].load_figures, *(image for trial in trials for image in trial.figures)]
     return Verdict(
         status=status,
@@ -29,7 +34,7 @@ def summary(bench: Bench, parts: list[PartVerdict], trials: Sequence[Trial], **r
         reason=parts[0].reason if len(parts) == 1 else f"Parts right: {right} of {len(parts)}.",
         diagnosis=next((part.diagnosis for part in parts if part.diagnosis), None),
         parts=parts,
-        notes=list(dict.fromkeys(notes(bench, trials))),
+        notes=list(dict.fromkeys(remarks)),
         output="".join(printed(trials)),
         figures=[b64encode(image).decode() for image in images[:MOST_FIGURES]],
         **record,
@@ -38,14 +43,16 @@ def summary(bench: Bench, parts: list[PartVerdict], trials: Sequence[Trial], **r
 
 def notes(bench: Bench, trials: Sequence[Trial]) -> Iterator[str]:
     for line in bench.skipped_lines:
-        yield f"Code on {place(bench.source, line)} met a limit, and was passed over so that each part could be marked."
+        where = place(bench.source, line)
+        yield f"Code on {where} met a limit. It was passed over for the parts that do not need it."
+    fatal = [trial.loaded.raised for trial in trials]
+    fatal += [outcome.raised for trial in trials for outcome in trial.outcomes]
     for trial in trials:
-        fatal = [trial.loaded.raised, *(outcome.raised for outcome in trial.outcomes)]
         failures = Failures(bench, trial.part)
         yield from (failures.note(raised) for raised in trial.passed_over if raised not in fatal)
         if len(lines := trial.loaded.defined_on) > 1:
             last = place(bench.source, lines[-1])
-            yield f"`{trial.part.name}` is defined {len(lines)} times. The last, on {last}, is the one that counts."
+            yield f"`{trial.part.name}` is defined {len(lines)} times. Only the last, on {last}, counts."
 
 
 def printed(trials: Sequence[Trial]) -> Iterator[str]:
@@ -55,9 +62,7 @@ def printed(trials: Sequence[Trial]) -> Iterator[str]:
         for case, output in [*runs, (trial.stop.case if trial.stop else None, trial.last_output)]:
             if output and case and case.label:
                 yield (
-                    f"── {trial.part.name}, on {case.label}\n"
-                    if not trial.part.script
-                    else f"── {case.label}\n"
+                    f"── {case.label}\n" if trial.part.script else f"── {trial.part.name}, on {case.label}\n"
                 )
             yield ending_a_line(output)
 

@@ -1,7 +1,7 @@
-"""Run one part of a submission in a child. Whatever the child says is checked before anything else reads it."""
+"""Run one part of a submission in a child. What the child says is checked before anything reads it."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
@@ -36,13 +36,14 @@ class Reply(Frozen):
     raised: Raised | None = None
     unfit: Text = ""
     stuck: Frames = []
-    figures: list[bytes] = Field([], max_length=MOST_FIGURES)
-    passed_over: list[Raised] = Field([], max_length=10)
+    spare_line: Line = 0
+    figures: list[bytes] = Field(default=[], max_length=MOST_FIGURES)
+    passed_over: list[Raised] = Field(default=[], max_length=10)
     # These mean something only in the first reply, which comes before any inputs are sent.
     refused: Literal["syntax", "forbidden", "missing", "not callable", "parameters"] | None = None
     name: Text = ""
-    names: list[Text] = Field([], max_length=200)
-    defined_on: list[Line] = Field([], max_length=200)
+    names: list[Text] = Field(default=[], max_length=200)
+    defined_on: list[Line] = Field(default=[], max_length=200)
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Trial:
     loaded: Reply = field(default_factory=Reply)
     outcomes: list[Outcome] = field(default_factory=list)
     stop: Stop | None = None
+    spare_line: int = 0  # A top-level statement that met a limit, and that the part can do without.
     load_output: str = ""
     last_output: str = ""
     load_figures: list[bytes] = field(default_factory=list)
@@ -84,7 +86,7 @@ class Trial:
         return not (self.stop or self.loaded.refused or self.loaded.raised or out_of_memory)
 
     def join(self, second: "Trial") -> Outcome | None:
-        """Take in what a second child did. Its first case was the leakage probe, whose outcome is returned."""
+        """Take in what a second child did, and return the outcome of its first case, the leakage probe."""
         self.stop, self.last_output = second.stop, second.last_output
         if not second.outcomes:
             # The same source loaded a moment ago. With inputs sent, this failure must cost an attempt.
@@ -103,12 +105,8 @@ class Run:
 
     def load(self, job: dict[str, Any]) -> None:
         if reply := self.exchange(job, None):
-            trial = self.trial
-            trial.loaded, trial.load_output, trial.load_figures = (
-                reply,
-                self.child.take_output(),
-                images(reply),
-            )
+            self.trial.loaded, self.trial.load_figures = reply, images(reply)
+            self.trial.load_output = self.child.take_output()
 
     def attempt(self, cases: Sequence[Case]) -> None:
         trial = self.trial
@@ -133,6 +131,7 @@ class Run:
             self.stopped(ended.ending, case)
             return None
         self.trial.passed_over = self.trial.passed_over or reply.passed_over
+        self.trial.spare_line = reply.spare_line
         return reply
 
     def finish(self) -> None:
@@ -145,13 +144,11 @@ class Run:
             )
 
     def stopped(self, ending: Ending, case: Case | None) -> None:
-        frames = []
+        last_words = Reply()
         if ending in (Ending.CPU, Ending.WALL, Ending.OUTPUT):
-            try:
-                frames = checked(self.child.last_words()).stuck
-            except Ended:
-                frames = []
-        self.trial.stop = Stop(ending, frames, case)
+            with suppress(Ended):
+                last_words = checked(self.child.last_words())
+        self.trial.stop, self.trial.spare_line = Stop(ending, last_words.stuck, case), last_words.spare_line
         self.trial.last_output = self.child.take_output()
 
 

@@ -1,7 +1,6 @@
 """Make Python of text that was pasted from a notebook, a console or a chat. Every line keeps its number."""
 
 import re
-import textwrap
 
 # A line that starts with % can be ordinary Python, inside brackets or a string. These tell the two apart.
 TOKEN = re.compile(
@@ -12,41 +11,55 @@ TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-TIMED = re.compile(r"(\s*(?:[\w, ]+= *)?)%time +(.*)")
+TIMED = re.compile(r"(\s*+(?:[\w, ]++= *)?)%time +(.*)")
 MAGIC = re.compile(
-    r"(\s*)(?:%%?[A-Za-z]|!|```|\?+\w|[\w.]+\?+\s*$|[\w, ]+= *[!%][A-Za-z]|(?:pip3?|conda) +(?:install|list)\b)"
+    r"(\s*+)(?:%%?[A-Za-z]|!|```|\?+\w|[\w.]++\?+\s*$|[\w, ]++= *[!%][A-Za-z]"
+    r"|(?:pip3?|conda) +(?:install|list)\b)"
 )
 OTHER_LANGUAGE = re.compile(r"\s*%%(?:bash|sh|script|html|javascript|js|latex|markdown|sql|svg|perl|ruby)\b")
 PROMPT = re.compile(r"(?:>>>|\.\.\.)(?: |$)")
-ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": None, "\ufeff": None})
+ODD_SPACES = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
+TOKEN_OR_ODD_SPACE = re.compile(f"{TOKEN.pattern}|[{''.join(ODD_SPACES)}]", TOKEN.flags)
 
 
 def as_python(text: str) -> str:
     if OTHER_LANGUAGE.match(text):
         return "\n" * text.count("\n")
-    text = text.translate(ODD_SPACES)
+    text = TOKEN_OR_ODD_SPACE.sub(lambda token: ODD_SPACES.get(token[0], token[0]), text)
     if text.lstrip().startswith(">>> "):
         lines = (line.lstrip() for line in text.split("\n"))
         text = "\n".join(line[4:] if PROMPT.match(line) else "" for line in lines)
-    return textwrap.dedent(without_magics(text + "\n"))
+    return without_margin(without_magics(text + "\n"))[:-1]
+
+
+def without_margin(text: str) -> str:
+    """For code that was pasted with every line indented."""
+    first = re.search(r"^([ \t]*+)[^#\n]", text, re.MULTILINE)
+    return re.sub(f"(?m)^{first[1]}", "", text) if first and first[1] else text
 
 
 def without_magics(text: str) -> str:
-    kept, start = [], 0
+    kept, start, block_is_empty = [], 0, False
     while start < len(text):
         line = text[start : text.index("\n", start)]
         timed = TIMED.match(line)
         if not timed and (magic := MAGIC.match(line)):
-            kept.append(f"{magic[1]}pass\n" if magic[1] else "\n")  # It may be all that a block holds.
-            start += len(line) + 1
+            kept.append(f"{magic[1]}pass\n" if block_is_empty else "\n")
+            start, block_is_empty = start + len(line) + 1, False
             continue
         if timed:
             kept.append(timed[1])
             start += timed.start(2)
         end = end_of_statement(text, start)
         kept.append(text[start:end])
+        if code := without_comments(text[start:end]).strip():
+            block_is_empty = code.endswith(":")
         start = end
     return "".join(kept)
+
+
+def without_comments(text: str) -> str:
+    return TOKEN.sub(lambda token: "" if token[0].startswith("#") else token[0], text)
 
 
 def end_of_statement(text: str, start: int) -> int:

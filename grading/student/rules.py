@@ -5,12 +5,18 @@ Neither is a security boundary: the forbidden code is in the same process.
 """
 
 import ast
+import builtins
+import importlib
 import pkgutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import wraps
 from typing import Any
 
-from grading.student.statements import FILENAME, Statement, names_bound
+import numpy as np
+
+from grading.student.statements import FILENAME, globals_read
 
 
 class Forbidden(BaseException):
@@ -21,17 +27,41 @@ def rule_against(dotted: str, forbidden: list[str]) -> str | None:
     return next((rule for rule in forbidden if f"{dotted}.".startswith(f"{rule}.")), None)
 
 
-def first_use(statements: list[Statement], wanted: list[str], forbidden: list[str]) -> tuple[str, int] | None:
+def first_use(
+    nodes: list[ast.stmt], needed: list[ast.stmt], wanted: list[str], forbidden: list[str]
+) -> tuple[str, int] | None:
     """A rule broken by code that the wanted names depend on. Checking one's own answer breaks none."""
-    nodes = [statement.node for statement in statements]
     imported = dict(pair for node in nodes for pair in imports_in(node))
-    for statement in needed_for(wanted, nodes):
-        for node in ast.walk(statement):
-            if isinstance(node, ast.Name | ast.Attribute):
-                first, dot, rest = ast.unparse(node).partition(".")
-                if first in imported and (rule := rule_against(imported[first] + dot + rest, forbidden)):
-                    return rule, node.lineno
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            imported.pop(node.name, None)  # The student's own version of it.
+    for statement in needed:
+        reachable = globals_read(statement) & imported.keys()
+        uses = [
+            (".".join([imported[first], *rest]), line)
+            for (first, *rest), line in dotted_names(statement)
+            if first in reachable
+        ]
+        uses += [
+            (full, statement.lineno)
+            for name, full in imports_in(statement)
+            if name in imported.keys() & wanted
+        ]
+        for dotted, line in uses:
+            if rule := rule_against(dotted, forbidden):
+                return rule, line
     return None
+
+
+def dotted_names(statement: ast.stmt) -> Iterator[tuple[list[str], int]]:
+    """Such as ["np", "linalg", "lstsq"], each with its line."""
+    for node in ast.walk(statement):
+        attributes: list[str] = []
+        while isinstance(node, ast.Attribute):
+            attributes.insert(0, node.attr)
+            node = node.value
+        if isinstance(node, ast.Name):
+            yield [node.id, *attributes], node.lineno
 
 
 def imports_in(statement: ast.stmt) -> Iterator[tuple[str, str]]:
@@ -45,57 +75,36 @@ def imports_in(statement: ast.stmt) -> Iterator[tuple[str, str]]:
                 yield alias.asname or alias.name, f"{node.module}.{alias.name}"
 
 
-def needed_for(wanted: list[str], nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
-    binding: dict[str, list[ast.stmt]] = {}
-    for node in nodes:
-        for name in set(names_bound(node)):
-            binding.setdefault(name, []).append(node)
-    unread, seen = list(wanted), set()
-    while unread:
-        for statement in binding.pop(unread.pop(), []):
-            if statement not in seen:
-                seen.add(statement)
-                yield statement
-                unread += globals_read(statement)
-
-
-def globals_read(statement: ast.stmt) -> set[str]:
-    nodes = list(ast.walk(statement))
-    read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        return read
-    local = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    return read - local - {node.arg for node in nodes if isinstance(node, ast.arg)}
-
-
-class ImportGuard:
-    def __init__(self, package: str) -> None:
-        self.package = package
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if rule_against(name, [self.package]):
-            raise Forbidden(self.package)
-
-
 def guard(forbidden: list[str]) -> None:
+    def rule_against_import(name: str, *arguments: Any, **options: Any) -> str | None:
+        # An array's methods are written in C, and import NumPy's private modules in their caller's name.
+        return None if "._" in name else rule_against(name, forbidden)
+
+    watch(builtins, "__import__", rule_against_import)
+    watch(importlib, "import_module", rule_against_import)
     for rule in forbidden:
         owner, _, name = rule.rpartition(".")
-        if not owner:
-            for loaded in [module for module in sys.modules if rule_against(module, [rule])]:
-                del sys.modules[loaded]
-            sys.meta_path.insert(0, ImportGuard(rule))
-        elif owner.partition(".")[0] in sys.modules:
-            holder = pkgutil.resolve_name(owner)
-            target = getattr(holder, name)
-            if callable(target) and not isinstance(target, type):
-                setattr(holder, name, guarded(target, rule))
+        if owner.partition(".")[0] in sys.modules:
+            watch(pkgutil.resolve_name(owner), name, always(rule))
 
 
-def guarded(function: Any, rule: str) -> Any:
-    def refuse(*arguments: Any, **options: Any) -> Any:
+def always(rule: str) -> Callable[..., str]:
+    return lambda *arguments, **options: rule
+
+
+def watch(holder: Any, name: str, rule_broken: Callable[..., str | None]) -> None:
+    function = getattr(holder, name, None)
+    # Libraries use classes and ufuncs in more ways than by calling them, so a stand-in would not do.
+    if not callable(function) or isinstance(function, type | np.ufunc):
+        return
+
+    @wraps(function)
+    def watched(*arguments: Any, **options: Any) -> Any:
         # A library that uses the function for its own ends has broken no rule.
-        if sys._getframe(1).f_code.co_filename in (FILENAME, "<string>"):
+        by_student = sys._getframe(1).f_code.co_filename in (FILENAME, "<string>")
+        if by_student and (rule := rule_broken(*arguments, **options)):
             raise Forbidden(rule)
         return function(*arguments, **options)
 
-    return refuse
+    with suppress(TypeError):  # A type that is written in C cannot be changed.
+        setattr(holder, name, watched)

@@ -1,5 +1,6 @@
 """Load a student's source, then call it on each case that the supervisor sends."""
 
+import ast
 import errno
 import inspect
 import io
@@ -10,6 +11,8 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -17,7 +20,7 @@ from grading.calling import Inputs, call, seed_chance
 from grading.sandbox.channel import Message, next_request, reply
 from grading.student import rules
 from grading.student.figures import Gallery
-from grading.student.statements import FILENAME, Statement, names_bound, parse
+from grading.student.statements import FILENAME, Statement, names_bound, needed_for, parse
 from grading.text import shortened
 from grading.values.codec import UnfitValue, decode, encode
 
@@ -29,17 +32,17 @@ reserve = mmap.mmap(-1, 16 * 2**20, flags=mmap.MAP_PRIVATE)
 
 def serve(job: Message) -> None:
     # Line by line, so that what was printed before a crash or a timeout is not lost in a buffer.
-    sys.stdout = sys.stderr = io.TextIOWrapper(
+    output = sys.stdout = sys.stderr = io.TextIOWrapper(
         io.BufferedWriter(io.FileIO(1, "w", closefd=False)), errors="replace", line_buffering=True
     )
-    signal.signal(signal.SIGXCPU, say_where)
     scratch, gallery = os.getcwd(), Gallery(job["figures"])
     program = Program(job)
+    signal.signal(signal.SIGXCPU, program.say_where)
     message = program.load()
     while True:
         message["figures"] = gallery.take()
-        if not sys.stdout.closed:
-            sys.stdout.flush()
+        with suppress(ValueError, OSError):  # The code may have closed it.
+            output.flush()
         reply(message)
         request = next_request()
         os.chdir(scratch)
@@ -54,11 +57,6 @@ def practise() -> None:
     )
     program.load()
     encode(program.answer(decode(encode({"inputs": encode(((1.0,), (), {})), "seed": 0}))))
-
-
-def say_where(number: int, frame: FrameType | None) -> None:
-    reply({"stuck": own_frames(reversed(list(traceback.walk_stack(frame))))})
-    os._exit(1)
 
 
 def own_frames(stack: Iterable[tuple[FrameType, int]]) -> list[tuple[int, str]]:
@@ -89,7 +87,33 @@ class Program:
         self.statements: list[Statement] = []
         self.passed_over: list[Message] = []
         self.fatal: Message | None = None
+        self.unset: dict[str, Message] = {}  # By name, why the statement that would have set it failed.
+        self.running: ast.stmt | None = None
         self.function: Callable[..., Any] = self.run_as_script
+
+    @cached_property
+    def nodes(self) -> list[ast.stmt]:
+        return [statement.node for statement in self.statements]
+
+    @cached_property
+    def needed(self) -> list[ast.stmt]:
+        return needed_for(self.wanted, self.nodes, script=bool(self.script))
+
+    def spare_line(self) -> int:
+        """Where the statement that is running starts, if this part can do without it."""
+        return self.running.lineno if self.running and self.running not in self.needed else 0
+
+    def say_where(self, number: int, frame: FrameType | None) -> None:
+        stack = reversed(list(traceback.walk_stack(frame)))
+        reply({"stuck": own_frames(stack), "spare_line": self.spare_line()})
+        os._exit(1)
+
+    def cause_of(self, error: BaseException) -> Message:
+        """A name that is missing because an earlier line failed is that line's fault."""
+        return (isinstance(error, NameError) and self.unset.get(error.name or "")) or failure(error)
+
+    def gave_up(self) -> Message:
+        return {"raised": self.fatal, "spare_line": self.spare_line()}
 
     def load(self) -> Message:
         source, forbidden = self.job["source"], self.job["forbidden"]
@@ -99,16 +123,17 @@ class Program:
         except SyntaxError as error:
             return {"refused": "syntax", "raised": failure(error)}
         self.passed_over = [failure(error) for error in broken_cells[:MOST_FAILURES]]
-        if forbidden and (use := rules.first_use(self.statements, self.wanted, forbidden)):
+        if forbidden and (use := rules.first_use(self.nodes, self.needed, self.wanted, forbidden)):
             raised = {"type": rules.Forbidden.__name__, "text": use[0], "frames": [(use[1], "<module>")]}
             return {"refused": "forbidden", "raised": raised}
-        rules.guard(forbidden)
+        if forbidden:
+            rules.guard(forbidden)
         outcome = self.check_script() if self.script else self.find_function()
         return outcome | {"passed_over": self.passed_over}
 
     def check_script(self) -> Message:
-        bound = {name for statement in self.statements for name in names_bound(statement.node)}
-        missing = [name for name in self.wanted if name not in bound]
+        bound = {name for node in self.nodes for name in names_bound(node)}
+        missing = [name for name in self.wanted if name not in bound and name not in self.script["given"]]
         return {"refused": "missing", "name": missing[0], "names": sorted(bound)[:200]} if missing else {}
 
     def find_function(self) -> Message:
@@ -116,7 +141,7 @@ class Program:
         seed_chance(0)
         namespace = self.run_statements("submission", {})
         if self.fatal:
-            return {"raised": self.fatal}
+            return self.gave_up()
         if name not in namespace:
             names = [
                 key for key, value in namespace.items() if getattr(value, "__module__", "") == "submission"
@@ -138,24 +163,33 @@ class Program:
         module = sys.modules[module_name] = ModuleType(module_name)
         namespace = vars(module)
         namespace.update(given, display=print)
-        self.fatal = lost_result = None
+        self.fatal, self.unset = None, {}
         for node, code in self.statements:
-            if node.lineno in self.job["skip"]:
+            if node.lineno in self.job["skip"] and node not in self.needed:
                 continue
+            self.running = node
             try:
                 exec(code, namespace)
             except BaseException as error:
-                raised = failure(error)
-                if raised["type"] == "MemoryError":
-                    self.fatal = raised
+                if self.script and isinstance(error, SystemExit) and not error.code:
                     break
-                if not lost_result and set(names_bound(node)) & set(self.wanted):
-                    lost_result = raised
-                if len(self.passed_over) < MOST_FAILURES and "'get_ipython'" not in raised["text"]:
-                    self.passed_over.append(raised)
-        if not self.fatal and not all(name in namespace for name in self.wanted):
-            self.fatal = lost_result
+                raised = self.cause_of(error)
+                # Code that is run for its own sake has no result to save.
+                if raised["type"] == "MemoryError" or not self.wanted:
+                    self.fatal = raised
+                    return namespace
+                self.pass_over(node, raised)
+        self.running = None
+        for name in self.wanted:
+            if name not in namespace:
+                self.fatal = self.fatal or self.unset.get(name)
         return namespace
+
+    def pass_over(self, node: ast.stmt, raised: Message) -> None:
+        self.unset = dict.fromkeys(names_bound(node), raised) | self.unset
+        worth_a_note = raised not in self.passed_over and "'get_ipython'" not in raised["text"]
+        if worth_a_note and len(self.passed_over) < MOST_FAILURES:
+            self.passed_over.append(raised)
 
     def run_as_script(self, *arguments: Any) -> Any:
         self.passed_over = []
@@ -166,9 +200,9 @@ class Program:
     def answer(self, request: Message) -> Message:
         try:
             result = call(self.function, Inputs(*decode(request["inputs"], as_pandas=True)), request["seed"])
-            message = {"raised": self.fatal} if self.fatal else {"value": encode(result)}
+            message = self.gave_up() if self.fatal else {"value": encode(result)}
         except UnfitValue as error:
             message = {"unfit": str(error)}
         except BaseException as error:
-            message = {"raised": failure(error)}
+            message = {"raised": self.cause_of(error)}
         return message | {"passed_over": self.passed_over} if self.script else message

@@ -3,13 +3,12 @@
 import __future__
 
 import ast
-import re
 import warnings
 from collections.abc import Iterator
 from types import CodeType
 from typing import NamedTuple
 
-from grading.notebooks import CELL_MARKER
+from grading.notebooks import CELL_MARKER, defines
 from grading.student.magics import as_python
 
 FILENAME = "<your code>"
@@ -21,13 +20,11 @@ class Statement(NamedTuple):
 
 
 def parse(source: str, wanted: list[str]) -> tuple[list[Statement], list[SyntaxError]]:
-    """The statements, and the errors in cells that were left out. Raises if a wanted name's cell is broken."""
+    """The statements, and the errors of cells that were left out. Raises if that loses a wanted name."""
     try:
         return compiled(source, 1), []
     except SyntaxError:
         pass
-    names = "|".join(map(re.escape, wanted))
-    defines_wanted = re.compile(rf"\b(?:def|class)\s+(?:{names})\b|\b(?:{names})\b[\w, ]*=(?!=)")
     statements, errors = [], []
     pieces = list(cells(source))
     for first_line, text in pieces:
@@ -36,7 +33,7 @@ def parse(source: str, wanted: list[str]) -> tuple[list[Statement], list[SyntaxE
         except SyntaxError as error:
             if len(pieces) == 1:
                 raise
-            errors.append((error, bool(defines_wanted.search(text))))
+            errors.append((error, any(defines(text, name) for name in wanted)))
     defined = {name for statement in statements for name in names_bound(statement.node)}
     for broken, matters in errors:
         if matters and not defined.issuperset(wanted):
@@ -74,9 +71,39 @@ def names_bound(node: ast.AST) -> Iterator[str]:
         match node := unread.pop():
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 yield node.name
+                for inner in ast.walk(node):
+                    yield from inner.names if isinstance(inner, ast.Global) else ()
             case ast.alias():
                 yield node.asname or node.name.partition(".")[0]
             case ast.Name(ctx=ast.Store()):
                 yield node.id
             case _:
                 unread += ast.iter_child_nodes(node)
+
+
+def needed_for(wanted: list[str], nodes: list[ast.stmt], *, script: bool) -> list[ast.stmt]:
+    """The statements that the wanted names depend on, as far as reading the source can tell."""
+    bound = [set(names_bound(node)) for node in nodes]
+    # A function reads names when it is called, but a script's results owe nothing to the lines below them.
+    while script and bound and bound[-1].isdisjoint(wanted):
+        bound.pop()
+    binding: dict[str, list[ast.stmt]] = {}
+    for node, names in zip(nodes, bound, strict=False):
+        for name in names:
+            binding.setdefault(name, []).append(node)
+    unread, needed = list(wanted), set()
+    while unread:
+        for statement in binding.pop(unread.pop(), []):
+            if statement not in needed:
+                needed.add(statement)
+                unread += globals_read(statement)
+    return [node for node in nodes if node in needed]
+
+
+def globals_read(statement: ast.stmt) -> set[str]:
+    nodes = list(ast.walk(statement))
+    read = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return read
+    local = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return read - local - {node.arg for node in nodes if isinstance(node, ast.arg)}

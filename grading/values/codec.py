@@ -10,6 +10,7 @@ import math
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, MappingView, Set
+from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -144,6 +145,8 @@ class Encoder(Budget):
                 return self.tagged("list", value, depth)  # type: ignore[arg-type]
             case Set():
                 return self.tagged("list", in_fixed_order(value), depth)
+        if is_dataclass(value) and not isinstance(value, type):  # In order, like a named tuple.
+            return self.tagged("tuple", (getattr(value, field.name) for field in fields(value)), depth)
         if not isinstance(value, type | np.generic) and hasattr(value, "__array__"):
             return self.array(np.asarray(value), depth)
         return ["opaque", type(value).__name__]

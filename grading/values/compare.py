@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grading.values.shape import Misfit, conform
+from grading.values.shape import WHOLE, Misfit, conform
 from grading.values.symmetry import ALIGNERS
 from grading.values.types import Array, Column, Table, alternatives
 
@@ -31,7 +31,9 @@ class Comparison:
 
     def conform(self, answer: Any, expected: Any) -> Any:
         """The answer in the expected shape, with any order, sign or labelling that is free undone."""
-        shaped = conform(answer, expected, names=self.names)
+        shaped = conform(
+            answer, expected, f"`{self.names[0]}`" if len(self.names) == 1 else WHOLE, self.names
+        )
         if not self.up_to:
             return shaped
         if len(self.names) > 1:
