@@ -60,6 +60,11 @@ def half_steps(x, y, step_size, steps):
     return descend(x, y, step_size / 2, steps)
 
 
+@mistake("sum-not-mean", "Your gradients add over the rows. They should average over them.")
+def summed(x, y, step_size, steps):
+    return descend(x, y, step_size * len(x), steps)
+
+
 @mistake("uphill", "Your steps go uphill. Each gradient starts with −2, and is then subtracted.")
 def uphill(x, y, step_size, steps):
     return descend(x, y, -step_size, steps)
