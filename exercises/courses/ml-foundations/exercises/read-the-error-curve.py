@@ -34,7 +34,7 @@ def best(training, validation):
 
 @mistake(
     "tuned-on-train",
-    "That k has the lowest training error, as k = 1 always does. Look for the lowest validation error.",
+    "k = 1 always looks best on the training rows. Find the validation error that is lowest.",
 )
 def on_training(training, validation):
     return KS[training.argmin()]

@@ -21,7 +21,10 @@ def count(rows, columns, made):
     return columns + 1, rows / (columns + 1)
 
 
-@mistake("intercept-forgotten", "You counted a weight for each column. The intercept is fitted too.")
+@mistake(
+    "intercept-forgotten",
+    "You are one short. Count a weight for every column, made or measured, and then the intercept.",
+)
 def weights_only(rows, columns, made):
     return columns, rows / columns
 

@@ -5,7 +5,7 @@ from fitmark import dataset, drawn, example, mistake, reference
 def cases(rng):
     x, change = dataset("ten-months").columns("nakshatra", "vasant")
     labels = (change > 0).astype(int)
-    scores = np.polyval(np.polyfit(x, labels, 1), x).round(9)
+    scores = np.polyval(np.polyfit(x, labels, 1), x).round(9) + 0.0  # Adding turns −0 into 0.
     yield example("the ten months, at 0.75", scores, labels, 0.75)
     # Prime counts make it unlikely that a wrong count gives the right share.
     for n, threshold in zip((7, 31, 401), rng.permutation([0.25, 0.5, 0.75]), strict=True):

@@ -3,7 +3,7 @@ from fitmark import dataset, drawn, example, mistake, reference
 
 
 def shown(make, label, scores, labels, threshold):
-    rows = [f"| {score:.2f} | {'up' if up else 'down'} |" for score, up in zip(scores, labels, strict=True)]
+    rows = [f"| {score:z.2f} | {'up' if up else 'down'} |" for score, up in zip(scores, labels, strict=True)]
     table = "\n".join(["| score | what happened |", "|--:|---|", *rows])
     right = int(((scores >= threshold) == labels).sum())
     return make(label, scores, labels, threshold).keep(table=table, right=right)
