@@ -27,7 +27,7 @@ class Refusal(Exception):
 def main(argv: list[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
-    # The arithmetic outside the sandbox is small, and a pool of threads would only compete with students' code.
+    # Our own arithmetic is small, and a pool of threads would only compete with students' code.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if name.startswith("-") or (name == "help" and not rest):
         return overview(name)

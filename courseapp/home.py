@@ -1,4 +1,4 @@
-"""The folder that holds a site's data, and its secret. Commands that need no server use this without Django."""
+"""The folder that holds a site's data, and its secret. Neither needs Django."""
 
 import os
 import secrets

@@ -44,7 +44,7 @@ def build_variants(
 
 def self_test(exercise: Exercise, variant: Variant) -> None:
     question = exercise.question
-    question.form(variant)
+    question.form(variant, [])
     if question.marker is not Marker.WORKER:
         for text in (exercise.prompt, *exercise.hints, *(mistake.message for mistake in variant.mistakes)):
             variant.fill(text)

@@ -1,5 +1,6 @@
 """An exercise, and how its Markdown file is read."""
 
+import itertools
 import re
 from collections.abc import Mapping
 from typing import Any
@@ -78,12 +79,12 @@ def sections_of(body: str) -> tuple[str, dict[str, list[str]]]:
     """The prompt, and the text under each heading called Starter, Hint or Solution."""
     lines, tokens = body.split("\n"), markdown.PARSER.parse(body)
     headings = [
-        (name[1].lower(), opening.map)
-        for opening, inline in zip(tokens, tokens[1:], strict=False)
+        (found[1].lower(), opening.map)
+        for opening, inline in itertools.pairwise(tokens)
         if opening.type == "heading_open" and opening.map
         # Loosely, because a heading that was missed would put the solution into the prompt.
         if (
-            name := SECTION.fullmatch(
+            found := SECTION.fullmatch(
                 re.sub(r"(?i)^(worked|model|the) | code$", "", inline.content.strip("*_:. "))
             )
         )

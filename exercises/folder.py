@@ -1,6 +1,7 @@
 """Find and read the files of a course folder. Nothing here runs an author's code."""
 
 import csv
+import hashlib
 import io
 import math
 import re
@@ -72,6 +73,21 @@ class Folder:
                 found[path.stem.lower()] = path
         return found
 
+    def digest(self) -> str:
+        """Changes whenever a file of the course does."""
+        groups = (
+            self.files("", ".md"),
+            self.lesson_files,
+            self.exercise_files,
+            self.python_files,
+            self.data_files,
+        )
+        digest = hashlib.sha256()
+        for path in (path for group in groups for path in group.values()):
+            content = self.bytes_in(path, datasets.MAX_BYTES)
+            digest.update(f"{self.name_of(path)!r} {len(content)}".encode() + content)
+        return digest.hexdigest()
+
     def name_of(self, path: Path) -> str:
         return str(path.relative_to(self.root))
 
@@ -137,7 +153,7 @@ class Folder:
         path = self.lesson_files[slug]
         lesson = read_lesson(slug, self.text_in(path), self.checked_name(slug, path), self.open_data)
         code = "\n".join(working.code for working in lesson.workings.values())
-        named = {name for name in re.findall(r"""["']([^"'\n/]+\.csv)["']""", code, re.IGNORECASE)}
+        named = set(re.findall(r"""["']([^"'\n/]+\.csv)["']""", code, re.IGNORECASE))
         files = {
             name: as_csv(self.table(name[:-4].lower()))
             for name in sorted(named)

@@ -26,7 +26,7 @@ class Settings(Frozen):
 
 @dataclass
 class Yaml:
-    """Every value is kept as text until a model says what it is, so the option `No` never turns into False."""
+    """Every value stays text until a model says what it is, so the option `No` never turns into False."""
 
     file: str
     first_line: int

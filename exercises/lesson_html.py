@@ -1,6 +1,7 @@
 """A lesson as blocks for a page: prose as HTML, and the places of its exercises, figures and workings."""
 
 import hashlib
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -95,7 +96,7 @@ def with_figures(token: Token, values: dict[str, Any]) -> Iterator[Token]:
 
 
 def link_terms(tokens: list[Token], terms: Mapping[str, str], glossary_url: str) -> None:
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in itertools.pairwise(tokens):
         target = str(token.attrs.get("href", ""))
         if target.startswith(GLOSSARY_LINK):
             term = slug_of(unquote(target.removeprefix(GLOSSARY_LINK)) or following.content)

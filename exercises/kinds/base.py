@@ -53,6 +53,9 @@ class Kind(Settings):
     """A kind's fields are its settings in an exercise's front matter."""
 
     marker: ClassVar[Marker] = Marker.SERVER
+    is_typed: ClassVar[bool] = (
+        True  # Whether `in_words` gives the student's own text, or the author's Markdown.
+    )
 
     def layout(self, rng: Random) -> list[int]:
         return []
@@ -65,9 +68,9 @@ class Kind(Settings):
         """Whether a drawn variant tells the right answer from each named mistake."""
         return True
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        """All that the kind's template is given. It must not betray the key."""
-        return {}
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        """All that the kind's template is given, with the draft filled in. It must not betray the key."""
+        return {"text": "".join(draft)}
 
     def from_text(self, variant: Variant, text: str) -> Response:
         """The response that a line of text stands for, on the command line."""

@@ -20,6 +20,7 @@ class Option(Settings):
 
 
 class Choice(Kind):
+    is_typed = False
     kind: Literal["choice"] = "choice"
     right: list[Option] = Field(min_length=1)
     wrong: list[Option] = Field(min_length=1)
@@ -61,8 +62,9 @@ class Choice(Kind):
     def right_places(self, variant: Variant) -> set[int]:
         return {place for place, index in enumerate(variant.layout) if index < len(self.right)}
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        return {"options": self.texts(variant), "multiple": self.multiple}
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        options = [(text, str(place) in draft) for place, text in enumerate(self.texts(variant))]
+        return {"options": options, "multiple": self.multiple}
 
     def from_text(self, variant: Variant, text: str) -> Response:
         return places_named(text, self.texts(variant))

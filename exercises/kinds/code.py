@@ -19,8 +19,9 @@ class Code(Kind):
     seconds: float = Field(5, gt=0, le=60)
     megabytes: int = Field(512, ge=64, le=4096)
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        return {"starter": self.starter, "examples": variant.values["examples"]}
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        text = "".join(draft) if draft else self.starter
+        return {"text": text, "starter": self.starter, "examples": variant.values["examples"]}
 
     def judge(self, variant: Variant, response: Response, decimal_mark: str) -> None:
         try:

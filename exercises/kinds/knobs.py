@@ -54,7 +54,7 @@ class Knobs(Kind):
             return f"{self.written(self.at_most)} or less"
         return f"{self.written(self.at_least or 0)} or more"
 
-    def form(self, variant: Variant) -> dict[str, Any]:
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
         return {"figure": self.figure, "goal": f"Bring the {self.measure_name} to {self.goal}."}
 
     def from_text(self, variant: Variant, text: str) -> Response:

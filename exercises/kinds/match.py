@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, repeat
 from random import Random
 from typing import Any, Literal, Self
 
@@ -19,6 +20,7 @@ class Item(Settings):
 
 
 class Match(Kind):
+    is_typed = False
     kind: Literal["match"] = "match"
     items: list[Item] = Field(min_length=2)
     groups: list[str] = []
@@ -53,8 +55,10 @@ class Match(Kind):
     def is_fair(self, variant: Variant) -> bool:
         return len({self.place_of(item) for item in self.dealt(variant)}) > 1
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        return {"items": [variant.fill(item.text) for item in self.dealt(variant)], "choices": self.choices}
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        chosen = zip(self.dealt(variant), chain(draft, repeat("")), strict=False)
+        choices = [(str(place), name) for place, name in enumerate(self.choices)]
+        return {"rows": [(variant.fill(item.text), place) for item, place in chosen], "choices": choices}
 
     def from_text(self, variant: Variant, text: str) -> Response:
         return places_named(text, self.choices)

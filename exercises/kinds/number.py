@@ -41,8 +41,8 @@ class Number(Kind, Quantity):
         key = exact(self.key(variant))
         return not any(self.accepts(exact(wrong.key[ANSWER]), key) for wrong in self.wrong_keys(variant))
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        return self.field()
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        return {"blanks": [self.field() | {"label": "Your answer", "text": "".join(draft)}]}
 
     def echo(self, place: int, text: str, decimal_mark: str) -> str:
         return self.reading(text, decimal_mark)

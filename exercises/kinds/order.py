@@ -18,6 +18,7 @@ class Step(Settings):
 
 
 class Order(Kind):
+    is_typed = False
     kind: Literal["order"] = "order"
     steps: list[Step] = Field(min_length=3, max_length=20)
     code: bool = False
@@ -53,8 +54,10 @@ class Order(Kind):
     def quoted(self, text: str) -> str:
         return f"`{text.strip()}`" if self.code else text
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        return {"steps": self.texts(variant), "code": self.code}
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        texts = {str(place): text for place, text in enumerate(self.texts(variant))}
+        order = draft if sorted(draft) == sorted(texts) else texts
+        return {"steps": [(place, texts[place]) for place in order], "code": self.code}
 
     def from_text(self, variant: Variant, text: str) -> Response:
         return places_named(text, self.texts(variant))

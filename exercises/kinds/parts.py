@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import chain, repeat
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -50,8 +51,9 @@ class Parts(Kind):
         keys = self.keys(variant.key)
         return not any(all(map(Blank.accepts, self.blanks, self.keys(m.key), keys)) for m in variant.mistakes)
 
-    def form(self, variant: Variant) -> dict[str, Any]:
-        return {"blanks": [blank.field() | {"label": variant.fill(blank.label)} for blank in self.blanks]}
+    def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
+        texts = zip(self.blanks, chain(draft, repeat("")), strict=False)
+        return {"blanks": [b.field() | {"label": variant.fill(b.label), "text": text} for b, text in texts]}
 
     def from_text(self, variant: Variant, text: str) -> Response:
         return text.split(";")
@@ -85,11 +87,11 @@ class Parts(Kind):
         earned = sum(blank.weight for blank, remark in zip(self.blanks, remarks, strict=True) if remark.right)
         score = Fraction(earned, sum(blank.weight for blank in self.blanks))
         if score == 1:
-            return scored(1, "Right, at every step.", remarks)
+            return scored(1, "Right, every one.", remarks)
         for mistake in variant.mistakes:
             if all(map(Blank.resembles, self.blanks, values, self.keys(mistake.key))):
                 return scored(score, variant.fill(mistake.message), remarks, mistake.id)
-        return scored(score, f"Steps right: {sum(r.right for r in remarks)} of {len(remarks)}.", remarks)
+        return scored(score, f"Blanks right: {sum(r.right for r in remarks)} of {len(remarks)}.", remarks)
 
     def trials(self, variant: Variant) -> Iterator[Trial]:
         keys = self.keys(variant.key)

@@ -1,0 +1,1 @@
+"""People: students, instructors, and guests, who are known only by their device."""

@@ -1,0 +1,57 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+
+class Users(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(email=(username or "").strip().lower())
+
+
+class User(AbstractBaseUser):
+    """A guest has a device and no email."""
+
+    email = models.EmailField(unique=True, null=True, blank=True)
+    name = models.CharField(max_length=150)
+    device = models.CharField(max_length=64, unique=True, null=True, blank=True)  # A hash of a cookie.
+    is_instructor = models.BooleanField(default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[Users] = Users()
+    USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_guest(self) -> bool:
+        return self.email is None
+
+
+class OneTimeLink(models.Model):
+    """Sets a user's password or, with no user, makes an instructor. Only a hash of its token is kept."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.CASCADE, null=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"link for {self.user or 'a new instructor'}"
+
+
+class Tally(models.Model):
+    """How often something was done in one window of time. All processes share the count."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"{self.key}: {self.count}"
+
+
+def lock(user_id: int) -> None:
+    """Inside a transaction, wait for any other that changes this user's work."""
+    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))

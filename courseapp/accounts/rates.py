@@ -1,0 +1,56 @@
+"""Limits on how often things may be done. Each is set well above real use."""
+
+import hashlib
+import ipaddress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import F
+from django.http import HttpRequest
+from django.utils import timezone
+
+from courseapp.accounts.models import Tally
+from courseapp.refusals import Refused
+from grading.text import counted
+
+
+class Rate(NamedTuple):
+    what: str
+    most: int
+    minutes: int
+
+    def spend(self, who: object) -> None:
+        """Raises `Refused` past the limit."""
+        now, seconds = timezone.now().timestamp(), self.minutes * 60
+        end = (now // seconds + 1) * seconds
+        key = hashlib.sha256(f"{self} {who} {end}".encode(errors="replace")).hexdigest()
+        room = Tally.objects.filter(key=key, count__lt=self.most)
+        if room.update(count=F("count") + 1):
+            return
+        Tally.objects.get_or_create(key=key, defaults={"expires_at": datetime.fromtimestamp(end, UTC)})
+        if not room.update(count=F("count") + 1):
+            wait = counted(int((end - now) // 60) + 1, "minute")
+            raise Refused(f"That is too many {self.what} for now. Try again in {wait}.", 429)
+
+
+ANSWERS = Rate("answers", 120, 1)
+GUEST_RUNS = Rate("runs of code for a guest", 40, 10)
+QUESTIONS = Rate("questions", 20, 60)
+UPLOADS = Rate("uploads", 30, 10)
+SIGN_INS_TO_ACCOUNT = Rate("tries at signing in", 10, 5)
+# A whole lecture hall may share one address.
+SIGN_INS_FROM_ADDRESS = Rate("tries at signing in from your network", 1000, 5)
+NEW_USERS_FROM_ADDRESS = Rate("new visitors from your network", 1000, 60)
+GUEST_RUNS_FROM_ADDRESS = Rate("runs of code by guests on your network", 600, 10)
+
+
+def address_of(request: HttpRequest) -> str:
+    hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
+    try:
+        address = ipaddress.ip_address(hops[-1 - settings.TRUSTED_PROXIES].strip())
+    except (IndexError, ValueError):
+        return "unknown"
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or address.packed[:8].hex())  # One subscriber holds a whole /64.
+    return str(address)

@@ -1,0 +1,117 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth import login, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.db import IntegrityError, transaction
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from courseapp.accounts import rates
+from courseapp.accounts.forms import TAKEN, PasswordForm, RegisterForm, SignInForm
+from courseapp.accounts.guests import guest_on, signed_in
+from courseapp.accounts.links import live_links
+from courseapp.accounts.merging import merge_guest
+from courseapp.accounts.models import User
+from courseapp.refusals import Refused
+
+SPENT_LINK = (
+    "This link has been used, or has expired. Whoever runs the site can make another with `fitmark link`."
+)
+
+
+def posted(request: HttpRequest) -> Any:
+    return request.POST if request.method == "POST" else None
+
+
+def onward(request: HttpRequest) -> HttpResponse:
+    target = request.GET.get("next", "")
+    return redirect(
+        target if target.startswith("/") and url_has_allowed_host_and_scheme(target, None) else "home"
+    )
+
+
+def form_page(request: HttpRequest, form: BaseForm, title: str, button: str, **more: Any) -> HttpResponse:
+    return render(request, "accounts/form.html", {"form": form, "title": title, "button": button, **more})
+
+
+def enter(request: HttpRequest, user: User) -> None:
+    login(request, user)
+    if "keep_guest_work" in request.POST and (guest := guest_on(request)):
+        merge_guest(guest, user)
+
+
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(request, posted(request))
+    if form.is_bound:
+        address = rates.address_of(request)
+        rates.SIGN_INS_FROM_ADDRESS.spend(address)
+        # Counted by address too, so that nobody can lock a classmate out from elsewhere.
+        rates.SIGN_INS_TO_ACCOUNT.spend(
+            (address, User.normalize_username(form.data.get("username", "")).strip().lower())
+        )
+    if not form.is_valid():
+        return form_page(request, form, "Sign in", "Sign in", guest=guest_on(request), offer="register")
+    enter(request, form.get_user())
+    return onward(request)
+
+
+def new_user(form: RegisterForm, *, is_instructor: bool) -> User | None:
+    user = User(name=form.cleaned_data["name"], email=form.cleaned_data["email"], is_instructor=is_instructor)
+    user.set_password(form.cleaned_data["password"])
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        form.add_error("email", TAKEN)
+        return None
+    return user
+
+
+def register(request: HttpRequest) -> HttpResponse:
+    form = RegisterForm(posted(request))
+    if form.is_bound:
+        rates.NEW_USERS_FROM_ADDRESS.spend(rates.address_of(request))
+    if form.is_valid() and (user := new_user(form, is_instructor=False)):
+        enter(request, user)
+        return onward(request)
+    return form_page(request, form, "Register", "Register", guest=guest_on(request), offer="sign-in")
+
+
+def one_time_link(request: HttpRequest, token: str) -> HttpResponse:
+    link = live_links(token).first()
+    if link is None:
+        raise Refused(SPENT_LINK, 410)
+    form = PasswordForm(posted(request)) if link.user else RegisterForm(posted(request))
+    if form.is_valid():
+        with transaction.atomic():
+            user = new_user(form, is_instructor=True) if isinstance(form, RegisterForm) else link.user
+            if link.user:
+                link.user.set_password(form.cleaned_data["password"])
+                link.user.save()
+            if user and not live_links(token).delete()[0]:
+                raise Refused(SPENT_LINK, 410)
+        if user:
+            login(request, user)
+            return redirect("home")
+    if link.user:
+        return form_page(request, form, f"Set a password for {link.user.email}", "Set password")
+    return form_page(request, form, "Make an instructor's account", "Make account")
+
+
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    assert user
+    form = PasswordChangeForm(user, posted(request))
+    form.fields["new_password1"].help_text = "At least 10 characters."
+    if form.is_bound:
+        rates.SIGN_INS_TO_ACCOUNT.spend(user.pk)
+    if not form.is_valid():
+        return form_page(request, form, "Change your password", "Change password")
+    update_session_auth_hash(request, form.save())
+    messages.success(request, "Your password is changed.")
+    return redirect("home")

@@ -1,0 +1,1 @@
+"""What students do: attempts, submissions and their grades. These are appended, never overwritten."""

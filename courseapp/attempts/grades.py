@@ -1,0 +1,28 @@
+"""Give a submission a grade. Every grade, whoever gives it, is recorded here."""
+
+from courseapp.accounts.models import User
+from courseapp.attempts.models import Grade, Submission
+from courseapp.gradebook.scores import refresh_score
+from courseapp.practice.reviews import review_first_try
+from grading.verdict import Status, Verdict
+
+
+def stored(verdict: Verdict) -> str:
+    return verdict.model_dump_json(exclude={"feedback"}, exclude_defaults=True)
+
+
+def record_grade(
+    submission: Submission, verdict: Verdict, version_id: int, marker: User | None = None
+) -> None:
+    """The caller holds a transaction, and the student's lock."""
+    assert verdict.status != Status.FAULT
+    is_first_grade = submission.grade_id is None
+    submission.grade = Grade.objects.create(
+        submission=submission, version_id=version_id, content=stored(verdict), marker=marker
+    )
+    submission.status = verdict.status
+    submission.score = None if verdict.status == Status.INVALID else verdict.score
+    submission.save(update_fields=["grade", "status", "score"])
+    refresh_score(submission.student_id, submission.exercise_id)
+    if is_first_grade and submission.score is not None:
+        review_first_try(submission, verdict.score)

@@ -1,0 +1,82 @@
+"""Earlier submissions, for the student who sent them and for staff."""
+
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from courseapp.accounts.guests import owner_mark, reader, writer
+from courseapp.accounts.models import User
+from courseapp.attempts.models import Attempt, Submission
+from courseapp.attempts.starting import lessons_attempt, start
+from courseapp.courses.access import ask_to_sign_in, for_readers
+from courseapp.courses.contents import exercise_with, variant_in
+from courseapp.courses.models import Course
+from courseapp.refusals import Refused
+from exercises.kinds.base import Marker
+
+PAGE_SIZE = 50
+# Staff never see a private self-check, nor the work of a guest.
+OPEN_TO_STAFF = Q(private=False, student__email__isnull=False)
+
+
+def visible_to(user: User) -> QuerySet[Submission]:
+    return Submission.objects.filter(
+        Q(student=user) | OPEN_TO_STAFF if user.is_instructor else Q(student=user)
+    )
+
+
+@for_readers
+def history(request: HttpRequest, course: Course, slug: str) -> HttpResponse:
+    exercise, student = get_object_or_404(course.exercises, slug=slug), reader(request)
+    mine = Submission.objects.filter(student=student.pk if student else 0, exercise=exercise)
+    page = Paginator(mine.defer("response").order_by("-id"), PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "attempts/history.html", {"course": course, "exercise": exercise, "page": page})
+
+
+def submission_page(request: HttpRequest, number: int) -> HttpResponse:
+    user = reader(request)
+    if user is None:
+        return ask_to_sign_in(request)
+    found = visible_to(user).select_related("grade__marker", "attempt", "student", "exercise__course")
+    submission = get_object_or_404(found, pk=number)
+    attempt = submission.attempt
+    digest = submission.exercise.versions.values_list("digest", flat=True).get(pk=attempt.version_id)
+    exercise, variant = exercise_with(digest), variant_in(attempt.variant)
+    question = exercise.question
+    is_code = question.marker is Marker.WORKER
+    context = {
+        "course": submission.exercise.course,
+        "submission": submission,
+        "prompt": exercise.prompt if is_code else variant.fill(exercise.prompt),
+        "answer": question.in_words(variant, submission.response),
+        "is_code": is_code,
+        "is_typed": question.is_typed,
+        "is_own": submission.student == user,
+        "may_mark": user.is_instructor
+        and question.marker is Marker.PERSON
+        and submission.status != "invalid",
+        "rubric": getattr(question, "rubric", "") if user.is_instructor else "",
+        "owner": owner_mark(request),
+    }
+    return render(request, "attempts/submission.html", context)
+
+
+@require_POST
+def reopen(request: HttpRequest, number: int) -> HttpResponse:
+    """Put an earlier answer back into the exercise's form, with the numbers that it answered."""
+    student = writer(request)
+    submission = get_object_or_404(Submission, pk=number, student=student, exercise__retired=False)
+    exercise, old = submission.exercise, submission.attempt
+    if exercise_with(exercise.digest).question.marker is not Marker.SERVER:
+        attempt = lessons_attempt(student, exercise)
+    elif old.version_id != exercise.current_id:
+        raise Refused("The exercise has been changed since, so this answer no longer fits it.")
+    elif old == Attempt.objects.filter(student=student, exercise=exercise, is_practice=False).last():
+        attempt = old
+    else:
+        attempt = start(student, exercise, old.variant_number, old.variant, is_practice=False)
+    attempt.draft = submission.response
+    attempt.save(update_fields=["draft"])
+    return redirect(exercise)

@@ -1,0 +1,73 @@
+"""`fitmark doctor`: what this host can and cannot do. It changes nothing but the making of FITMARK_HOME."""
+
+import platform
+import shutil
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import connection
+
+from courseapp.commands.site import open_site, unapplied_migrations
+from courseapp.home import home
+from courseapp.queue.celery import app
+from grading.engine.grader import Grader, library_versions
+from grading.engine.selftest import self_test
+from grading.sandbox import landlock
+from grading.sandbox.limits import Limits
+from grading.sandbox.weights import Weight
+
+LEAST_FREE_BYTES = 200 * 10**6
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none."""
+
+
+def sandbox() -> str:
+    with Grader() as grader:
+        held = self_test(grader.sandbox)
+        with grader.sandbox.child(Weight.FULL, Limits()):
+            return (
+                f"Landlock ABI {landlock.kernel_abi()} and seccomp. Code was seen to " + ", ".join(held) + "."
+            )
+
+
+def data_folder() -> str:
+    free = shutil.disk_usage(home()).free
+    if free < LEAST_FREE_BYTES:
+        raise OSError(f"{home()} has only {free // 10**6} MB free. Make room, or answers cannot be saved.")
+    return f"{home()}, with {free / 10**9:.1f} GB free"
+
+
+def database() -> str:
+    open_site(migrate=False)
+    pending = ", which `fitmark serve` will prepare" if unapplied_migrations() else ""
+    return f"{connection.display_name} {'.'.join(map(str, connection.get_database_version()))}{pending}"
+
+
+def broker() -> str:
+    with app.connection_for_write() as link:
+        link.ensure_connection(max_retries=0)
+    return "Redis" if settings.REDIS_URL else "a folder of files, for one machine"
+
+
+CHECKS: dict[str, Callable[[], str]] = {
+    "host": lambda: f"{platform.system()} {platform.release()} on {platform.machine()}",
+    "libraries": lambda: ", ".join(f"{name} {version}" for name, version in library_versions().items()),
+    "sandbox": sandbox,
+    "data": data_folder,
+    "database": database,
+    "broker": broker,
+}
+
+
+def run(options: Namespace) -> int:
+    failures = 0
+    for name, check in CHECKS.items():
+        try:
+            print(f"ok   {name:10} {check()}", flush=True)
+        except Exception as problem:
+            print(f"FAIL {name:10} {problem}", flush=True)
+            failures += 1
+    return int(failures > 0)

@@ -1,0 +1,1 @@
+"""Published courses, with their lessons and the immutable versions of their exercises."""

@@ -1,0 +1,1 @@
+"""Scores, and the pages on which staff read them."""

@@ -1,0 +1,65 @@
+"""A course's marks as a table, and as CSV."""
+
+import csv
+import io
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+from django.db.models.functions import Lower
+
+from courseapp.accounts.models import User
+from courseapp.courses.models import Course, Exercise
+from courseapp.gradebook.models import Score
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "＝", "＋", "－", "＠")
+
+
+def students_of(course: Course) -> QuerySet[User]:
+    enrolled = User.objects.filter(enrolments__course=course, email__isnull=False, is_instructor=False)
+    return enrolled.order_by(Lower("name"), "email")
+
+
+def marked_exercises(course: Course) -> QuerySet[Exercise]:
+    return course.exercises.filter(retired=False, private=False)
+
+
+def earned(
+    exercises: list[Exercise], students: Iterable[User] | QuerySet[User]
+) -> dict[int, dict[int, float]]:
+    """Points by student and exercise, where there is a mark."""
+    worth = {exercise.pk: exercise.points for exercise in exercises}
+    scores = Score.objects.filter(exercise__in=worth, student__in=students, reported__isnull=False)
+    table: dict[int, dict[int, float]] = defaultdict(dict)
+    for student, exercise, share in scores.values_list("student", "exercise", "reported"):
+        table[student][exercise] = (share or 0) * worth[exercise]
+    return table
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a name such as =1+1. The apostrophe keeps it text."""
+    return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
+
+
+def as_number(points: float) -> str:
+    return f"{points:.4f}".rstrip("0").rstrip(".")
+
+
+def as_csv(course: Course) -> bytes:
+    """A cell is empty where nothing has been marked. The byte-order mark tells Excel that this is UTF-8."""
+    exercises, students = list(marked_exercises(course)), students_of(course)
+    table, possible = (
+        earned(exercises, students.order_by()),
+        math.fsum(exercise.points for exercise in exercises),
+    )
+    text = io.StringIO()
+    # Quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside a name.
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerow(["Name", "Email", *(exercise.slug for exercise in exercises), "Total", "Out of"])
+    for student, name, email in students.values_list("pk", "name", "email"):
+        marks = table[student]
+        cells = [as_number(marks[exercise.pk]) if exercise.pk in marks else "" for exercise in exercises]
+        totals = [as_number(math.fsum(marks.values())), as_number(possible)]
+        writer.writerow([as_text(name), as_text(email or ""), *cells, *totals])
+    return text.getvalue().encode("utf-8-sig")

@@ -1,0 +1,31 @@
+"""Space out practice with FSRS."""
+
+from datetime import timedelta
+
+from fsrs import Card, Rating, Scheduler
+
+from courseapp.attempts.models import Submission
+from courseapp.practice.models import Review
+
+# One short step, so that a miss comes back in the same sitting and a hit waits for another day.
+SOON = (timedelta(minutes=10),)
+scheduler = Scheduler(learning_steps=SOON, relearning_steps=SOON, enable_fuzzing=False)
+
+
+def review_first_try(submission: Submission, score: float) -> None:
+    """Only the first answer on a variant shows what was remembered. Later ones follow from the feedback."""
+    earlier = Submission.objects.filter(attempt=submission.attempt_id, score__isnull=False)
+    if earlier.exclude(pk=submission.pk).exists():
+        return
+    whose = {"student_id": submission.student_id, "exercise_id": submission.exercise_id}
+    review = Review.objects.filter(**whose).first() or Review(**whose)
+    card = Card.from_dict(review.card) if review.card else Card(card_id=submission.exercise_id)
+    rating = Rating.Good if score == 1 else Rating.Hard if score >= 0.75 else Rating.Again
+    card, _ = scheduler.review_card(card, rating, submission.received_at)
+    review.card, review.due_at, review.first_try = card.to_dict(), card.due, score
+    review.save()
+
+
+def recall(review: Review) -> float:
+    """The chance that it is still remembered today."""
+    return scheduler.get_card_retrievability(Card.from_dict(review.card))

@@ -1,0 +1,65 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from courseapp.accounts import rates
+from courseapp.accounts.guests import owner_mark, reader, writer
+from courseapp.attempts.cards import card_for
+from courseapp.attempts.models import Attempt
+from courseapp.attempts.starting import fresh_attempt
+from courseapp.courses.access import ask_to_sign_in, for_readers
+from courseapp.courses.models import Course
+from courseapp.practice.standing import MASTERED, Standing
+
+
+@for_readers
+def progress(request: HttpRequest, course: Course) -> HttpResponse:
+    standing = Standing(course, reader(request))
+    concepts = standing.concepts()
+    shaky = [concept for concept in concepts if concept.tried and concept.mastery < MASTERED]
+    context = {
+        "course": course,
+        "outline": standing.outline,
+        "concepts": concepts,
+        "due": len(standing.due(standing.exercises)),
+        "may_practise": bool(standing.pool("", "")),
+        "weakest": min(
+            shaky, key=lambda concept: concept.mastery * concept.count / concept.tried, default=None
+        ),
+        "owner": owner_mark(request),
+        "tab": "progress",
+    }
+    return render(request, "practice/progress.html", context)
+
+
+@require_POST
+@for_readers
+def practise(request: HttpRequest, course: Course) -> HttpResponse:
+    student = writer(request)
+    rates.ANSWERS.spend(student.pk)
+    narrowed = {name: request.POST[name][:200] for name in ("lesson", "concept") if request.POST.get(name)}
+    exercise = Standing(course, student).pick(**narrowed)
+    if exercise is None:
+        messages.info(
+            request, "There is nothing to practise there yet. Read a lesson, or choose a concept below."
+        )
+        return redirect("progress", course.slug)
+    attempt = fresh_attempt(student, exercise, is_practice=True)
+    return redirect(reverse("practice", args=[course.slug, attempt.pk], query=narrowed))
+
+
+@for_readers
+def practice(request: HttpRequest, course: Course, number: int) -> HttpResponse:
+    student = reader(request)
+    if student is None:
+        return ask_to_sign_in(request)
+    mine = Attempt.objects.filter(student=student, exercise__course=course, exercise__retired=False)
+    attempt = get_object_or_404(
+        mine.select_related("exercise__course", "exercise__lesson", "latest__grade"), pk=number
+    )
+    if attempt.version_id != attempt.exercise.current_id:
+        return redirect(attempt.exercise)
+    context = {"course": course, "card": card_for(attempt), "owner": owner_mark(request), "tab": "progress"}
+    return render(request, "practice/practice.html", context)

@@ -1,0 +1,42 @@
+"""Tell the workers that there is work. It is done from a thread, so a broker that is down holds nobody up."""
+
+import logging
+import os
+import queue
+import threading
+from contextlib import suppress
+from functools import cache
+
+from courseapp.queue.celery import WAKE, app
+
+log = logging.getLogger(__name__)
+
+MOST_UNSENT = 32  # A woken worker empties the whole queue, so rings beyond a few add nothing.
+
+
+def ring() -> None:
+    with suppress(queue.Full):
+        unsent(os.getpid()).put_nowait(None)
+
+
+@cache
+def unsent(pid: int) -> "queue.Queue[None]":
+    """One for each process, because a thread does not survive a fork."""
+    rings: queue.Queue[None] = queue.Queue(MOST_UNSENT)
+    threading.Thread(target=send, args=[rings], name="doorbell", daemon=True).start()
+    return rings
+
+
+def send(rings: "queue.Queue[None]") -> None:
+    was_down = False
+    while True:
+        rings.get()
+        try:
+            app.send_task(WAKE, ignore_result=True)
+            was_down = False
+        except Exception as error:
+            if not was_down:
+                log.warning(
+                    "The broker cannot be reached (%s). Workers will find new work a little later.", error
+                )
+            was_down = True

@@ -1,0 +1,118 @@
+"""Every change to a job's state. Each is a conditional update, so repeating one does no harm."""
+
+import logging
+import uuid
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from courseapp.accounts.models import User, lock
+from courseapp.attempts.grades import record_grade, stored
+from courseapp.attempts.models import Submission
+from courseapp.courses.models import Course
+from courseapp.gradebook.scores import refresh_score
+from courseapp.queue import doorbell
+from courseapp.queue.models import Job, Run
+from grading.text import printable
+from grading.verdict import Status, Verdict, fault
+
+log = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=15)  # A live worker renews it several times over.
+RETRY_DELAYS = (timedelta(seconds=10), timedelta(minutes=2))
+MOST_LAPSES = 4
+CANDIDATES = 8
+
+
+def enqueue(student: User, *, submission: Submission | None = None, run: Run | None = None) -> None:
+    Job.objects.create(student=student, submission=submission, run=run)
+    transaction.on_commit(doorbell.ring)
+
+
+def ready() -> QuerySet[Job]:
+    running = Job.objects.filter(lease__isnull=False).values("student")
+    return Job.objects.filter(lease=None, not_before__lte=timezone.now()).exclude(student__in=running)
+
+
+def claim(*, slow_too: bool) -> Job | None:
+    """The best waiting job: live work before what has faulted, and then the oldest."""
+    waiting = ready() if slow_too else ready().filter(is_slow=False)
+    while candidates := list(waiting.order_by("faults", "id")[:CANDIDATES]):
+        for job in candidates:
+            job.lease = uuid.uuid4()
+            unchanged = Job.objects.filter(pk=job.pk, lease=None, student=job.student_id, faults=job.faults)
+            try:
+                with transaction.atomic():
+                    if unchanged.update(lease=job.lease, leased_until=timezone.now() + LEASE):
+                        return job
+            except IntegrityError:
+                continue  # Another worker has just taken a job of the same student's.
+    return None
+
+
+def held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, lease=job.lease)
+
+
+def renew(leases: Collection[uuid.UUID]) -> None:
+    if leases:
+        Job.objects.filter(lease__in=leases).update(leased_until=timezone.now() + LEASE)
+
+
+def put_back(job: Job, *, is_slow: bool) -> None:
+    held(job).update(lease=None, is_slow=is_slow)
+
+
+@transaction.atomic
+def complete(job: Job, verdict: Verdict, version_id: int | None) -> bool:
+    """Stores nothing, and says so, if the lease no longer holds."""
+    lock(job.student_id)
+    if verdict.status == Status.FAULT:
+        log.error("Job %s could not be graded: %s", job.pk, verdict.fault)
+    if job.submission_id and verdict.status == Status.FAULT:
+        return keep_pending(job, verdict.fault)
+    if not held(job).delete()[0]:
+        return False
+    if job.run_id:
+        Run.objects.filter(pk=job.run_id).update(content=stored(verdict.model_copy(update={"fault": ""})))
+    else:
+        assert version_id
+        record_grade(Submission.objects.get(pk=job.submission_id or 0), verdict, version_id)
+    return True
+
+
+def keep_pending(job: Job, cause: str) -> bool:
+    """A fault is never a grade. The attempt is given back, and the submission is tried again later."""
+    retry = timezone.now() + RETRY_DELAYS[job.faults] if job.faults < len(RETRY_DELAYS) else None
+    if not held(job).update(
+        lease=None, lapses=0, faults=job.faults + 1, fault=printable(cause), not_before=retry
+    ):
+        return False
+    assert job.submission
+    Submission.objects.filter(pk=job.submission.pk).update(status=Status.FAULT)
+    refresh_score(job.student_id, job.submission.exercise_id)
+    return True
+
+
+def free_lapsed() -> None:
+    """Take back the jobs of workers that have died or stalled."""
+    for job in Job.objects.filter(lease__isnull=False, leased_until__lt=timezone.now()):
+        if job.lapses + 1 >= MOST_LAPSES:
+            complete(job, fault(f"A worker was lost {MOST_LAPSES} times while it held this."), None)
+        else:
+            held(job).filter(leased_until__lt=timezone.now()).update(lease=None, lapses=F("lapses") + 1)
+        doorbell.ring()
+
+
+def faulted(course: Course) -> QuerySet[Job]:
+    return Job.objects.filter(submission__exercise__course=course, faults__gt=0)
+
+
+def requeue_faults(course: Course) -> int:
+    count = faulted(course).filter(lease=None).update(not_before=timezone.now())
+    if count:
+        transaction.on_commit(doorbell.ring)
+    return count

@@ -1,0 +1,55 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from courseapp.accounts.models import User
+from courseapp.attempts.models import Attempt, Submission
+from courseapp.courses.models import Lesson
+
+
+class Run(models.Model):
+    """Code that is only being tried. It is swept away after a day."""
+
+    student = models.ForeignKey(User, models.CASCADE)
+    source = models.TextField()
+    attempt = models.ForeignKey(Attempt, models.CASCADE, null=True)
+    lesson = models.ForeignKey(Lesson, models.CASCADE, null=True)
+    content = models.TextField(default="")  # The verdict as JSON, once there is one.
+    received_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"run {self.pk}"
+
+
+class Job(models.Model):
+    """A submission or a run that has no verdict yet. It is deleted in the transaction that stores one."""
+
+    student = models.ForeignKey(User, models.PROTECT)
+    submission = models.OneToOneField(Submission, models.PROTECT, null=True)
+    run = models.OneToOneField(Run, models.CASCADE, null=True)
+    not_before = models.DateTimeField(default=timezone.now, null=True)  # None: until someone requeues it.
+    is_slow = models.BooleanField(default=False)
+    lease = models.UUIDField(null=True)
+    leased_until = models.DateTimeField(null=True)
+    lapses = models.PositiveIntegerField(default=0)  # Leases that ran out.
+    faults = models.PositiveIntegerField(default=0)
+    fault = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["student"], condition=Q(lease__isnull=False), name="one_running_job_each"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"job {self.pk}"
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=300, primary_key=True)
+    seen_at = models.DateTimeField()
+    problem = models.TextField(default="")  # Why it cannot grade.
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,37 @@
+"""The scheduler's round. It needs the database, and no broker."""
+
+import logging
+from datetime import timedelta
+
+from django.contrib.sessions.models import Session
+from django.db import Error, connection
+from django.utils import timezone
+
+from courseapp.accounts.models import OneTimeLink, Tally
+from courseapp.queue import jobs
+from courseapp.queue.models import Run, Worker
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 2
+ROUNDS_BETWEEN_TIDYING = 300
+
+
+def sweep(round_number: int) -> None:
+    try:
+        jobs.free_lapsed()
+        if round_number % ROUNDS_BETWEEN_TIDYING == 0:
+            tidy()
+    except Error as error:
+        log.warning("The database cannot be reached: %s", error)
+        connection.close()
+
+
+def tidy() -> None:
+    now = timezone.now()
+    yesterday = now - timedelta(days=1)
+    Run.objects.filter(received_at__lt=yesterday).only("pk").delete()
+    Worker.objects.filter(seen_at__lt=yesterday).delete()
+    Tally.objects.filter(expires_at__lt=now).delete()
+    OneTimeLink.objects.filter(expires_at__lt=now).delete()
+    Session.objects.filter(expire_date__lt=now).delete()

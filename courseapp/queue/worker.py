@@ -1,0 +1,156 @@
+"""What a worker process does: prove its sandbox, empty the queue when woken, and show that it is alive."""
+
+import logging
+import os
+import socket
+import threading
+import traceback
+import uuid
+from datetime import timedelta
+
+from django.db import Error, close_old_connections, connection
+from django.utils import timezone
+
+from courseapp.attempts.models import Submission
+from courseapp.courses.contents import exercise_with, page_of
+from courseapp.queue import jobs
+from courseapp.queue.lanes import Lanes, Place
+from courseapp.queue.models import Job, Run, Worker
+from grading.engine.grader import Abandoned, Grader
+from grading.engine.selftest import self_test
+from grading.sandbox.child import Pace
+from grading.sandbox.limits import Limits, Lost, SandboxUnavailable
+from grading.sandbox.weights import Weight
+from grading.verdict import Verdict, fault
+
+log = logging.getLogger(__name__)
+
+BEAT_SECONDS = 2
+BEATS_BETWEEN_SELF_TESTS = 15  # While the last one failed.
+OVERLOOKED = timedelta(seconds=2)
+STARTING = "The worker is starting."
+
+
+def verdict_for(job: Job, grader: Grader, pace: Pace | None) -> tuple[Verdict, int | None]:
+    """The verdict, and the exercise's version behind it."""
+    if job.run_id:
+        run = Run.objects.select_related("attempt__exercise", "lesson__course").get(pk=job.run_id)
+        if run.lesson:
+            return grader.run(run.source, page_of(run.lesson).lesson.files, pace), None
+        assert run.attempt
+        reference = exercise_with(run.attempt.exercise.digest).reference
+        assert reference
+        return grader.grade(reference, run.source, None, pace=pace), None
+    fields = ("response", "attempt__version", "attempt__version__digest", "exercise__course__draw_key")
+    submissions = Submission.objects.filter(pk=job.submission_id or 0)
+    response, version_id, digest, key = submissions.values_list(*fields).get()
+    if job.faults:
+        # The author may have mended the exercise since.
+        newest = submissions.filter(exercise__kind="code").values_list(
+            "exercise__current", "exercise__digest"
+        )
+        version_id, digest = newest.first() or (version_id, digest)
+    reference = exercise_with(digest).reference
+    assert reference
+    return grader.grade(reference, "".join(response), key.encode(), pace=pace), version_id
+
+
+class Service:
+    def __init__(self, grader: Grader, slots: int) -> None:
+        self.grader, self.name = grader, f"{socket.gethostname()}:{os.getpid()}"
+        self.lanes = Lanes(fast=slots, slow=slots, on_vacancy=self.drain_aside)
+        self.aside = threading.Semaphore(2 * slots + 1)
+        self.leases: set[uuid.UUID] = set()
+        self.problem = STARTING
+        self.stopping = threading.Event()
+        self.heart = threading.Thread(target=self.beat_until_stopped, name="heartbeat", daemon=True)
+
+    def prove_sandbox(self) -> None:
+        try:
+            for weight in Weight:
+                self.grader.sandbox.parent(weight)
+            self_test(self.grader.sandbox)
+            for weight in Weight:
+                with self.grader.sandbox.child(weight, Limits()):
+                    pass  # Waits until the parent is warm, so that no student has to.
+            self.problem = ""
+        except (SandboxUnavailable, Lost) as problem:
+            if self.problem != str(problem):
+                log.error("Code cannot be graded here, so submissions will wait. %s", problem)
+            self.problem = str(problem)
+
+    def drain(self) -> None:
+        try:
+            while not self.problem and not self.stopping.is_set():
+                with Place(self.lanes) as place:
+                    job = jobs.claim(slow_too=self.lanes.slow_has_room())
+                    if job is None:
+                        return
+                    self.work(job, place)
+        except Error:
+            log.exception("The database failed. Any job in hand will be tried again.")
+            connection.close()
+
+    def work(self, job: Job, place: Place) -> None:
+        assert job.lease
+        self.leases.add(job.lease)
+        try:
+            if job.is_slow:
+                place.go_slow()
+            jobs.complete(job, *verdict_for(job, self.grader, lambda seconds: self.pace(place, seconds)))
+        except Abandoned:
+            jobs.put_back(job, is_slow=not self.stopping.is_set())
+        except SandboxUnavailable as problem:
+            self.problem = str(problem)
+            jobs.put_back(job, is_slow=job.is_slow)
+        except Error:
+            raise
+        except Exception:
+            jobs.complete(job, fault(traceback.format_exc()), None)
+        finally:
+            self.leases.discard(job.lease)
+
+    def pace(self, place: Place, cpu_seconds: float) -> bool:
+        if self.stopping.is_set():
+            raise Abandoned
+        return place.pace(cpu_seconds)
+
+    def drain_aside(self) -> None:
+        """Without the broker: for work that a lost message, or a run that turned slow, has left waiting."""
+        if self.aside.acquire(blocking=False):
+            threading.Thread(target=self.drain_and_leave, name="aside", daemon=True).start()
+
+    def drain_and_leave(self) -> None:
+        try:
+            self.drain()
+        finally:
+            connection.close()
+            self.aside.release()
+
+    def beat(self) -> None:
+        close_old_connections()
+        jobs.renew(self.leases.copy())
+        Worker.objects.update_or_create(
+            name=self.name, defaults={"seen_at": timezone.now(), "problem": self.problem}
+        )
+        if not self.problem and jobs.ready().filter(not_before__lt=timezone.now() - OVERLOOKED).exists():
+            self.drain_aside()
+
+    def beat_until_stopped(self) -> None:
+        beats = 0
+        while not self.stopping.is_set():
+            if self.problem and beats % BEATS_BETWEEN_SELF_TESTS == 0:
+                self.prove_sandbox()
+                self.drain_aside()
+            try:
+                self.beat()
+            except Error as error:
+                log.warning("The database cannot be reached: %s", error)
+                connection.close()
+            beats += 1
+            self.stopping.wait(BEAT_SECONDS)
+
+    def stop(self) -> None:
+        self.stopping.set()
+        self.heart.join(BEAT_SECONDS)
+        Worker.objects.filter(name=self.name).delete()

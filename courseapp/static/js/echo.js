@@ -1,0 +1,19 @@
+// Shows how a typed number is being read. The server does the reading, so this is the reading that is marked.
+
+import { fetchLatest } from "./latest.js";
+import { decimalMark } from "./requests.js";
+
+const PAUSE_MS = 250;
+const timers = new WeakMap();
+
+function echo(field) {
+  const query = () => new URLSearchParams({ place: field.dataset.echo, text: field.value, decimal_mark: decimalMark });
+  const output = field.parentElement.querySelector("output");
+  fetchLatest(field, () => `${field.form.dataset.url}echo?${query()}`, (text) => (output.textContent = text ?? ""));
+}
+
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches("[data-echo]")) return;
+  clearTimeout(timers.get(target));
+  timers.set(target, setTimeout(() => echo(target), PAUSE_MS));
+});

@@ -1,0 +1,22 @@
+// A slider's move fetches the figure's next frame.
+
+import { fetchLatest } from "./latest.js";
+
+function show(figure, sliders, html) {
+  figure.classList.toggle("stale", html === null);
+  if (html === null) return;
+  figure.querySelector(".frame").outerHTML = html;
+  figure.querySelectorAll(".frame data").forEach(({ value }, place) => {
+    sliders[place].setAttribute("aria-valuetext", value);
+    sliders[place].nextElementSibling.textContent = value;
+  });
+  figure.querySelector("[data-spoken]").textContent = figure.querySelector(".panels").getAttribute("aria-label");
+}
+
+document.addEventListener("input", ({ target }) => {
+  const figure = target.closest("[data-frames]");
+  if (!figure) return;
+  const sliders = [...figure.querySelectorAll("[type=range]")];
+  const address = () => figure.dataset.frames + sliders.map((slider) => `&at=${slider.value}`).join("");
+  fetchLatest(figure, address, (html) => show(figure, sliders, html));
+});

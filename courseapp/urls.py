@@ -1,0 +1,62 @@
+from django.contrib.auth.views import LogoutView
+from django.urls import URLPattern, URLResolver, include, path
+
+from courseapp.accounts import views as accounts
+from courseapp.attempts import history, results
+from courseapp.attempts import views as attempts
+from courseapp.courses import questions
+from courseapp.courses import views as courses
+from courseapp.gradebook import inbox
+from courseapp.gradebook import views as gradebook
+from courseapp.practice import views as practice
+from courseapp.queue.health import healthz
+
+lesson = [
+    path("", courses.lesson_page, name="lesson"),
+    path("finish", courses.finish),
+    path("figures/<int:number>", courses.lesson_frame),
+    path("run", courses.run_working),
+    path("ask", questions.ask),
+]
+exercise = [
+    path("", attempts.exercise_page, name="exercise"),
+    path("submit", attempts.submit),
+    path("run", attempts.run),
+    path("draft", attempts.save_draft),
+    path("vary", attempts.vary),
+    path("solution", attempts.solution),
+    path("echo", attempts.echo),
+    path("figure", attempts.knobs_frame),
+    path("upload", attempts.upload),
+    path("history/", history.history, name="history"),
+]
+course: list[URLPattern | URLResolver] = [
+    path("", courses.course_page, name="course"),
+    path("glossary/", courses.glossary, name="glossary"),
+    path("lessons/<slug:slug>/", include(lesson)),
+    path("exercises/<slug:slug>/", include(exercise)),
+    path("progress/", practice.progress, name="progress"),
+    path("practise", practice.practise, name="practise"),
+    path("practice/<int:number>/", practice.practice, name="practice"),
+    path("gradebook/", gradebook.gradebook, name="gradebook"),
+    path("gradebook/marks.csv", gradebook.download, name="marks-csv"),
+    path("gradebook/students/<int:number>/", gradebook.student_page, name="student"),
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("inbox/requeue", inbox.requeue, name="requeue"),
+    path("inbox/submissions/<int:number>", inbox.mark, name="mark"),
+    path("inbox/questions/<int:number>", questions.answer, name="answer-question"),
+]
+urlpatterns = [
+    path("", courses.home, name="home"),
+    path("healthz", healthz),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("register/", accounts.register, name="register"),
+    path("password/", accounts.change_password, name="password"),
+    path("welcome/<slug:token>/", accounts.one_time_link, name="one-time-link"),
+    path("courses/<slug:course>/", include(course)),
+    path("submissions/<int:number>/", history.submission_page, name="submission"),
+    path("submissions/<int:number>/reopen", history.reopen, name="reopen"),
+    path("submissions/<int:number>/result", results.poll_submission),
+    path("runs/<int:number>/result", results.poll_run),
+]

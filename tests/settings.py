@@ -1,0 +1,18 @@
+"""The real settings, on a data folder that is thrown away."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["FITMARK_HOME"] = tempfile.mkdtemp(prefix="fitmark-tests-")
+atexit.register(shutil.rmtree, os.environ["FITMARK_HOME"], ignore_errors=True)
+for name in ("DATABASE_URL", "REDIS_URL", "FITMARK_URL", "FITMARK_SECRET_KEY", "FITMARK_PROXIES"):
+    os.environ.pop(name, None)
+
+from courseapp.settings import *  # noqa: E402, F403
+from courseapp.settings import DATABASES, HOME  # noqa: E402
+
+# A file, because threads must share it as they do in a real site.
+DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
