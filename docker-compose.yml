@@ -8,7 +8,7 @@ x-fitmark: &fitmark
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   environment:
-    DATABASE_URL: postgres://fitmark@%2Fvar%2Frun%2Fpostgresql/fitmark
+    DATABASE_URL: postgres://fitmark@//var/run/postgresql/fitmark
     REDIS_URL: redis://redis:6379/0
     FITMARK_URL: ${FITMARK_URL:-}
     FITMARK_PROXIES: ${FITMARK_PROXIES:-0}

@@ -92,10 +92,13 @@ class Site:
 
 @contextmanager
 def serving(
-    folder: Path, *options: str, fitmark: Sequence[str] = (*FITMARK, "serve"), **env: str
+    folder: Path,
+    *options: str,
+    fitmark: Sequence[str] = (*FITMARK, "serve"),
+    services: dict[str, str] | None = None,
 ) -> Iterator[Site]:
     """`fitmark serve` on `folder`/home, once it can grade or, with --web-only, once it is listening."""
-    log, full = folder / "serve.log", environment(folder / "home", **env)
+    log, full = folder / "serve.log", environment(folder / "home", **services or {})
     with running([*fitmark, "--port", "0", *options], log, full) as process:
 
         def address() -> re.Match[str] | None:
@@ -105,7 +108,11 @@ def serving(
 
         site = Site(eventually(address, "the server")[1], log, full, process)
         if "--web-only" not in options:
-            eventually(site.is_healthy, "a worker")
+            try:
+                eventually(site.is_healthy, "a worker")
+            except TimeoutError as error:
+                error.add_note(log.read_text()[:5000])
+                raise
         yield site
 
 

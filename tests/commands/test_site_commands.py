@@ -1,0 +1,73 @@
+import subprocess
+
+import pytest
+
+from tests.hosts import FITMARK, environment, free_port
+
+COURSE = "---\ntitle: A small course\n---\n"
+EXERCISE = "---\nkind: number\ntitle: Add\nanswer: 4\n---\nWhat is 2 + 2?\n"
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture
+def fitmark(home):
+    def run(*arguments, **env):
+        command = [*FITMARK, *map(str, arguments)]
+        return subprocess.run(command, env=environment(home, **env), capture_output=True, text=True)
+
+    return run
+
+
+def test_doctor_shows_what_the_sandbox_was_seen_to_do(fitmark):
+    report = fitmark("doctor")
+    assert report.returncode == 0
+    assert "be refused the network" in report.stdout
+    assert "SQLite" in report.stdout
+
+
+def test_doctor_fails_and_names_a_server_that_is_down(fitmark):
+    report = fitmark("doctor", REDIS_URL=f"redis://127.0.0.1:{free_port()}/0")
+    assert report.returncode == 1
+    assert [line.split()[1] for line in report.stdout.splitlines() if line.startswith("FAIL")] == ["broker"]
+
+
+def test_only_a_sound_folder_is_published(fitmark, tmp_path):
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "course.md").write_text(COURSE)
+    (tmp_path / "exercises/add.md").write_text(EXERCISE.replace("answer", "anwser"))
+    refused = fitmark("publish", tmp_path, "--as", "small")
+    assert refused.returncode == 1
+    assert "exercises/add.md:4" in refused.stderr
+    assert "There is no course small" in fitmark("gradebook", "small").stderr
+
+    (tmp_path / "exercises/add.md").write_text(EXERCISE)
+    assert "/courses/small/" in fitmark("publish", tmp_path, "--as", "small").stdout
+    assert fitmark("publish", tmp_path, "--as", "small").stdout == "Nothing has changed.\n"
+    assert fitmark("gradebook", "small", "--rebuild", "--output", tmp_path / "marks.csv").returncode == 0
+    assert (tmp_path / "marks.csv").read_text("utf-8-sig") == '"Name","Email","add","Total","Out of"\n'
+
+
+def test_a_link_is_for_the_public_address_and_needs_a_real_account(fitmark):
+    assert fitmark("link", FITMARK_URL="https://example.org/").stdout.startswith(
+        "https://example.org/welcome/"
+    )
+    assert "No account" in fitmark("link", "nobody@example.org").stderr
+
+
+def test_a_public_address_on_https_leaves_django_little_to_warn_of(fitmark):
+    report = fitmark("check", "--deploy", FITMARK_URL="https://example.org")
+    # Subdomains, the preload list and the redirect from HTTP are for the proxy's owner to decide.
+    assert {word for word in report.stderr.split() if word.startswith("(security.")} == {
+        "(security.W005)",
+        "(security.W008)",
+        "(security.W021)",
+    }
+
+
+@pytest.mark.parametrize("arguments", [(), ("--help",), ("help",)])
+def test_help_lists_the_commands(fitmark, arguments):
+    assert "doctor" in fitmark(*arguments).stdout
