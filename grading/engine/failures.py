@@ -81,7 +81,7 @@ class Failures:
         signature = f"{part.name}({', '.join(part.parameters)})"
         match reply.refused, reply.raised:
             case "syntax", Raised() as raised:
-                reason = f"Python cannot read the code{self.at(raised.frames)}: {raised.text}."
+                reason = f"Python cannot read the code{self.at(raised.frames)}: {raised.text.rstrip('?.')}."
                 return self.verdict(
                     Status.INVALID, reason, hint_for(raised, [], ""), self.trace(raised.frames)
                 )

@@ -38,15 +38,21 @@ HINTS = {
     r"feature names (should match|unseen)|features, but .* is expecting": (
         "A model must predict from the same columns that it was fitted on. Is the label among them?"
     ),
+    r"must be square": (
+        "`solve` and `inv` need as many rows as columns. With more rows than that, use `np.linalg.lstsq`."
+    ),
+    r"inhomogeneous shape": (
+        "Things of different lengths are being made into one array. If they come from `np.linalg.lstsq`, "
+        "take only the first, with `[0]`."
+    ),
     r"Singular matrix": (
         "These rows cannot settle that many numbers, or one column repeats another. Check what you fit."
     ),
     r"^NotFittedError|has no attribute '(coef|intercept)_'": (
         "Call the model's `.fit(...)` first. Until then it has no weights, and cannot predict."
     ),
-    r"\.fit\(\) missing 1 required|\.predict\(\) missing 1 required": (
-        "An argument is missing. Did you make the model, with brackets, as in `LinearRegression()`? A method "
-        "of your own class takes `self` first."
+    r"\.(fit|predict)\(\) missing 1 required|has no attribute '_validate_params'": (
+        "Make the model first, with brackets, and then give it the data: `LinearRegression().fit(X, y)`."
     ),
     r"\w\.\w+\(\) takes \d+ positional arguments? but": (
         "The method was given more values than it takes. In your own class, list `self` first."
@@ -102,6 +108,7 @@ HINTS = {
         "That character comes from a word processor or a web page. Delete it and type it again."
     ),
     r"^SyntaxError: invalid decimal literal": "Python needs the `*` of a product: write `2 * x`, not `2x`.",
+    r"Maybe you meant '=='": "`=` gives a name a value. To ask whether two values are equal, write `==`.",
     r"was never closed|unmatched '|does not match opening": "Each opening bracket needs its closing bracket.",
     r"'return' outside function": "Indent the `return` line, so that it is inside the function.",
 }

@@ -74,13 +74,17 @@ def named_mistake(author: PartAuthor, marks: Sequence[Marked]) -> tuple[Mistake,
     if all(mark.score == 1 for mark in judged) or any(mark.outcome.value is None for mark in judged):
         return None
     cases = [mark.outcome.case for mark in judged]
-    for mistake, answers in zip(part.mistakes, author.mistaken_answers(cases), strict=True):
-        if all(
-            part.comparison.matches(mark.outcome.value, answer, part.scale)
-            for mark, answer in zip(judged, answers, strict=True)
-        ):
+    values = [mark.outcome.value for mark in judged]
+    mistaken = list(zip(part.mistakes, author.mistaken_answers(cases), strict=True))
+    for mistake, answers in mistaken:
+        if all(part.comparison.matches(*pair, part.scale) for pair in zip(values, answers, strict=True)):
             earned = part.has_drawn and all(mark.shaped is not None for mark in marks)
             return mistake, mistake.credit if earned else 0
+    # A mistake that is rounded as well is still that mistake, though it earns no credit.
+    if not patterns.are_rounded(part, values, [case.expected for case in cases]):
+        for mistake, answers in mistaken:
+            if patterns.are_rounded(part, values, answers):
+                return mistake, 0
     return None
 
 
@@ -137,11 +141,15 @@ def general_reason(author: PartAuthor, shown: Marked, wrong: Sequence[Marked], c
         if outcome.output.strip():
             return f"{who} prints, but returns nothing. `print` only shows a value; `return` hands it back."
         return f"{who} returns nothing. End it with `return` and the answer."
+    if shown.shaped is None and patterns.are_reordered(part, outcome.value, outcome.case.expected):
+        return f"You have the right values, in another order. Return ({', '.join(part.comparison.names)})."
     if shown.complaint:
         return shown.complaint
     comparable = all(mark.shaped is not None for mark in wrong) and not part.has_check
     if comparable and (reason := patterns.general_reason(part, [miss_of(part, mark) for mark in wrong])):
         return reason
+    if all(mark.outcome.case.kind == "drawn" for mark in wrong) and len(wrong) + len(part.examples) == cases:
+        return "Your code is right on the example only. Does it rely on the example's numbers, or its size?"
     if len(wrong) < cases:
-        return f"Your answer is wrong on {len(wrong)} of {counted(cases, 'case')}. What is special here?"
+        return f"Your answer is wrong on {len(wrong)} of {counted(cases, 'case')}. How does this one differ?"
     return "Your answer differs from the expected one. Try this case by hand, a step at a time."

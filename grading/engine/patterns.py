@@ -2,16 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import permutations
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from grading.engine.reference import Part
 from grading.values.compare import leaves, numbers_in
+from grading.values.shape import Misfit
 from grading.values.show import number
-from grading.values.types import Array
+from grading.values.types import Array, alternatives
 
 NEARLY = 100  # Tolerances.
+DIGITS = range(7)
+MOST_LOST_BY_ROUNDING = 0.05  # Any coarser, and unrelated answers would round to the same number.
+MOST_OUTPUTS_TO_REORDER = 4
 
 
 class Miss(NamedTuple):
@@ -28,6 +33,36 @@ def is_constant(part: Part, misses: list[Miss]) -> bool:
         bool(others)
         and all(part.comparison.matches(other.yours, first.yours, part.scale, 1e-6) for other in others)
         and not all(part.comparison.matches(other.right, first.right, part.scale) for other in others)
+    )
+
+
+def are_rounded(part: Part, values: list[Any], targets: list[Any]) -> bool:
+    """Whether each value is its target with some of its numbers rounded."""
+
+    def is_rounded(value: Any, target: Any) -> bool:
+        try:
+            yours, right = numbers_in(part.comparison.conform(value, target)), numbers_in(target)
+        except Misfit:
+            return False
+        with np.errstate(all="ignore"):
+            roundings = [right, *(right.round(digits) for digits in DIGITS)]
+            explained = np.isclose(yours, roundings, 1e-9, 0).any(axis=0)
+            return bool(len(right) and (explained & np.isclose(yours, right, MOST_LOST_BY_ROUNDING, 0)).all())
+
+    return all(
+        any(is_rounded(value, answer) for answer in alternatives(target))
+        for value, target in zip(values, targets, strict=True)
+    )
+
+
+def are_reordered(part: Part, value: Any, expected: Any) -> bool:
+    """For outputs of unlike shapes, which in another order cannot be compared at all."""
+    count = len(part.comparison.names)
+    return (
+        isinstance(value, tuple | list)
+        and 1 < len(value) == count <= MOST_OUTPUTS_TO_REORDER
+        and not part.script
+        and any(part.comparison.matches(order, expected, part.scale) for order in permutations(value))
     )
 
 
@@ -52,7 +87,7 @@ def numeric_reason(part: Part, misses: list[Miss]) -> str | None:
         return "You have the right numbers, in another order."
     if always(lambda yours, right: -right):
         return "Your numbers have the right size and the wrong sign. Is a subtraction the wrong way round?"
-    for digits in range(7):
+    for digits in DIGITS:
         if all(np.allclose(yours, right.round(digits), 1e-12, 0) for yours, right in pairs):
             return "Your answer is the right one, rounded. Return it without rounding."
     if all(np.array_equal(yours, np.trunc(right)) for yours, right in pairs):

@@ -12,12 +12,12 @@ from grading.sandbox.child import Child, Pace
 from grading.sandbox.limits import Ended, Ending, Limits
 from grading.sandbox.pool import Sandbox
 from grading.sandbox.weights import Weight, weight_for
+from grading.student.figures import LARGEST_FIGURE_BYTES
 from grading.text import printable, shortened
 from grading.values.codec import UnfitValue, decode
 from grading.verdict import Frozen
 
 PNG = b"\x89PNG\r\n\x1a\n"
-LARGEST_FIGURE_BYTES = 250_000
 MOST_FIGURES = 4
 
 Text = Annotated[str, BeforeValidator(lambda t: printable(shortened(t, 600)) if isinstance(t, str) else t)]

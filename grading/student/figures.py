@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 MOST_PIXELS_A_SIDE = 900
+LARGEST_FIGURE_BYTES = 250_000
 
 
 class Gallery:
@@ -21,14 +22,22 @@ class Gallery:
             return
         for number in pyplot.get_fignums()[: self.room]:
             self.room -= 1
-            figure, image = pyplot.figure(number), io.BytesIO()
             with suppress(Exception):  # A figure that cannot be drawn is no reason to lose a mark.
-                dpi = min(100, MOST_PIXELS_A_SIDE / max(figure.get_size_inches()))
-                figure.savefig(image, format="png", dpi=dpi)
-                self.images.append(image.getvalue())
+                self.images.append(as_png(pyplot.figure(number)))
         pyplot.close("all")
 
     def take(self) -> list[bytes]:
         self.catch()
         images, self.images = self.images, []
         return images
+
+
+def as_png(figure: Any) -> bytes:
+    """A detailed figure is drawn smaller, until it fits."""
+    dpi = min(100, MOST_PIXELS_A_SIDE / max(figure.get_size_inches()))
+    for scale in (1, 0.5, 0.25):
+        image = io.BytesIO()
+        figure.savefig(image, format="png", dpi=dpi * scale)
+        if image.tell() <= LARGEST_FIGURE_BYTES:
+            break
+    return image.getvalue()

@@ -64,6 +64,12 @@ def own_frames(stack: Iterable[tuple[FrameType, int]]) -> list[tuple[int, str]]:
     return own if len(own) <= MOST_FRAMES else [own[0], *own[1 - MOST_FRAMES :]]
 
 
+def text_of(error: BaseException) -> str:
+    if isinstance(error, ImportError):  # Where a library is installed means nothing to a student.
+        return str(error).removesuffix(f" ({error.path})")
+    return "" if isinstance(error, SystemExit) and error.code is None else str(error).strip()
+
+
 def failure(error: BaseException) -> Message:
     if isinstance(error, MemoryError) or (isinstance(error, OSError) and error.errno == errno.ENOMEM):
         reserve.close()
@@ -71,7 +77,7 @@ def failure(error: BaseException) -> Message:
     if isinstance(error, SyntaxError) and error.filename == FILENAME:
         return {"type": type(error).__name__, "text": error.msg, "frames": [(error.lineno or 1, "<module>")]}
     try:
-        text = shortened(str(error), 600)
+        text = shortened(text_of(error), 600)
     except Exception:
         text = ""
     frames = own_frames(traceback.walk_tb(error.__traceback__))

@@ -80,6 +80,8 @@ def conform(answer: Any, expected: Any, where: str = WHOLE, names: Sequence[str]
             return conform_table(answer, expected, where)
         case Column():
             return Column(conform_column(answer, expected, where), expected.index, expected.name)
+        case np.ndarray() if isinstance(answer, dict) and by_position(answer, len(expected)):
+            return conform_array([answer[row] for row in range(len(expected))], expected, where)
         case np.ndarray():
             return conform_array(answer, expected, where)
         case float() if type(answer) is float and math.isfinite(answer):
@@ -89,6 +91,11 @@ def conform(answer: Any, expected: Any, where: str = WHOLE, names: Sequence[str]
     return conform_array(
         answer, np.asarray(float(expected) if type(expected) is int else expected), where
     ).item()
+
+
+def by_position(answer: dict[Any, Any], rows: int) -> bool:
+    """Such as `series.to_dict()`."""
+    return len(answer) == rows and all(row in answer for row in range(rows))
 
 
 def lower(where: str) -> str:
@@ -180,7 +187,8 @@ def conform_array(answer: Any, expected: Array, where: str) -> Array:
         raise Misfit(f"{where} should hold " + ("text, not numbers." if is_text else "numbers, not text."))
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         if np.isnan(array).any():
-            raise Misfit(f"{where} holds NaN (not a number). Look for 0 / 0, or a mean of nothing.")
+            causes = "0 / 0, a mean of nothing, or a value that kept growing"
+            raise Misfit(f"{where} holds NaN (not a number). Look for {causes}.")
         raise Misfit(f"{where} holds an infinity. Look for a division by zero, or a value that kept growing.")
     return array.reshape(expected.shape)
 
