@@ -14,7 +14,8 @@ def plot(flats, w, b):
     return Fit(flats.area, flats.rent, w * flats.area + b, "area (m²)", "rent (₦)")
 
 
-@reference(returns="w, b", plot=plot)
+# To the nearest naira: b can come out near zero, where a share of it would leave no room for rounding.
+@reference(returns="w, b", absolute=1, plot=plot)
 def fit_line(area, rent):
     across = area - area.mean()
     w = across @ rent / (across @ across)

@@ -60,3 +60,8 @@ def line_on_size(train, new):
 @mistake("hard-coded", "Your prices do not depend on `train`. Other houses need other weights, so fit them.")
 def lesson_weights(train, new):
     return new.to_numpy() @ [2.5, 20, -1.5]
+
+
+@mistake("hard-coded")
+def lesson_price(train, new):
+    return np.full(len(new), 377.0)
