@@ -18,6 +18,7 @@ MAX_DEPTH = 20
 MAX_BITS = 10_000  # Of any numerator or denominator on the way, so that every step is quick.
 LARGEST = 10**300  # What is read always fits in a float.
 SIGNIFICANT_DIGITS = 10
+NARROW_SPACE = "\u202f"  # It groups digits in every locale, and a line never breaks at it.
 
 SCALE_NAMES = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
 MULTIPLIERS = {name + plural: size for size, name in SCALE_NAMES.items() for plural in ("", "s")}
@@ -105,10 +106,12 @@ def digits_of(size: Fraction) -> str:
     if not -7 < rounded.adjusted() < 15:
         return f"{rounded:e}".replace("+", "")
     digits = f"{rounded:,f}"
-    if is_ambiguous(readings(digits)):
-        # Echoing 1,234 or 1.234 would not tell the student which of the two was understood.
-        return digits.replace(",", "") if "," in digits else digits + "0"
-    return digits
+    if not is_ambiguous(readings(digits)):
+        return digits
+    # Echoing 1,234 or 1.234 would not tell the student which of the two was understood.
+    if "," not in digits:
+        return digits + "0"
+    return digits.replace(",", NARROW_SPACE if rounded >= 10_000 else "")
 
 
 def unit_pattern(symbol: str) -> str:

@@ -154,6 +154,8 @@ def test_an_unreadable_text_is_refused_with_its_cause(cause, texts):
         (-0.0, Unit(), "0"),
         (Fraction(2, 3), Unit(), "0.6666666667"),
         (1234, Unit(), "1234"),
+        (535411, NAIRA, "₦535\u202f411"),
+        (-10000, Unit(), "−10\u202f000"),
         (1.234, Unit(), "1.2340"),
         (1.5e20, Unit(), "1.5e20"),
         (1.5e-9, Unit(), "1.5e-9"),
@@ -196,5 +198,5 @@ def test_any_text_is_read_or_refused_in_a_sentence(text, unit):
         outcome = write_number(float(read_number(text, unit)), unit)
     except Unreadable as refusal:
         outcome = str(refusal)
-    assert outcome.isprintable() or outcome.endswith(".")
+    assert outcome.replace("\u202f", " ").isprintable() or outcome.endswith(".")
     assert 0 < len(outcome) < 160
