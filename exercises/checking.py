@@ -5,10 +5,11 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from exercises.building import blaming, build_lesson, build_variants, check_placing
-from exercises.exercise import Exercise, first_code
+from exercises.exercise import Exercise
 from exercises.folder import Course, Folder
 from exercises.kinds.code import Code
 from exercises.problems import Problem, Unsound
+from exercises.sections import first_code
 from exercises.variants import NoVariant
 from grading.engine.grader import Grader
 from grading.engine.proof import prove
@@ -37,6 +38,8 @@ def check_course(folder: Folder, grader: Grader) -> Iterator[Report]:
         course = folder.course()
         for name in folder.data_files:
             folder.table(name)
+        for path in folder.misnamed_files():
+            raise Unsound(folder.name_of(path), None, "This file would be left out. End its name with .md.")
         for name in sorted(folder.python_files.keys() - folder.exercise_files.keys()):
             raise Unsound(
                 folder.name_of(folder.python_files[name]), None, f"There is no {name}.md beside it."

@@ -1,7 +1,5 @@
 """An exercise, and how its Markdown file is read."""
 
-import itertools
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,13 +9,12 @@ from exercises import markdown
 from exercises.figures import BadFigure, read_figure
 from exercises.front_matter import Settings, split_front_matter
 from exercises.kinds import KINDS, AnyKind
-from exercises.kinds.base import Variant
+from exercises.kinds.base import Marker, Variant
 from exercises.placeholders import filled
 from exercises.problems import Unsound
+from exercises.sections import first_code, sections_of
 from grading.engine.reference import Reference
 from grading.values.types import Table
-
-SECTION = re.compile(r"(starter|hint|solution)s?(?: \d+)?", re.IGNORECASE)
 
 
 class Heading(Settings):
@@ -57,13 +54,12 @@ def read_exercise(id: str, text: str, file: str, datasets: Mapping[str, Table]) 
     own["kind"] = str(own.get("kind", "")).lower()
     if own["kind"] not in KINDS:
         raise Unsound(file, settings.line_of(("kind",)), f"`kind` must be one of: {', '.join(KINDS)}.")
-    for line, flaw in markdown.flaws(body):
-        raise Unsound(file, line, flaw)
-    prompt, sections = sections_of(body)
-    if not prompt:
+    markdown.check(body, file)
+    sections = sections_of(body, file)
+    if not sections.prompt:
         raise Unsound(file, None, "The exercise has no prompt. Write it below the settings.")
-    if sections["starter"]:
-        own["starter"] = first_code(sections["starter"][0])
+    if sections.starter:
+        own["starter"] = first_code(sections.starter[0])
     if own["kind"] == "knobs" and isinstance(own.get("figure"), dict):
         try:
             own["figure"] = read_figure(own["figure"], datasets)
@@ -71,31 +67,9 @@ def read_exercise(id: str, text: str, file: str, datasets: Mapping[str, Table]) 
             raise Unsound(file, settings.line_of(("figure",)), str(problem)) from problem
     question = settings.as_model(KINDS[own["kind"]], own, tuple(Heading.model_fields))
     heading = {name: value for name, value in settings.values.items() if name in Heading.model_fields}
-    texts = {"prompt": prompt, "hints": sections["hint"], "solution": "\n\n".join(sections["solution"])}
-    return settings.as_model(Exercise, heading | texts | {"id": id, "question": question})
-
-
-def sections_of(body: str) -> tuple[str, dict[str, list[str]]]:
-    """The prompt, and the text under each heading called Starter, Hint or Solution."""
-    lines, tokens = body.split("\n"), markdown.PARSER.parse(body)
-    headings = [
-        (found[1].lower(), opening.map)
-        for opening, inline in itertools.pairwise(tokens)
-        if opening.type == "heading_open" and opening.map
-        # Loosely, because a heading that was missed would put the solution into the prompt.
-        if (
-            found := SECTION.fullmatch(
-                re.sub(r"(?i)^(worked|model|the) | code$", "", inline.content.strip("*_:. "))
-            )
-        )
-    ]
-    starts = [span[0] for _, span in headings] + [len(lines)]
-    sections: dict[str, list[str]] = {"starter": [], "hint": [], "solution": []}
-    for (name, span), end in zip(headings, starts[1:], strict=True):
-        sections[name].append("\n".join(lines[span[1] : end]).strip("\n"))
-    return "\n".join(lines[: starts[0]]).strip(), sections
-
-
-def first_code(text: str) -> str:
-    blocks = (token for token in markdown.PARSER.parse(text) if token.type in ("fence", "code_block"))
-    return next((block.content for block in blocks), "")
+    texts = {"prompt": sections.prompt, "hints": sections.hint, "solution": "\n\n".join(sections.solution)}
+    exercise = settings.as_model(Exercise, heading | texts | {"id": id, "question": question})
+    if exercise.private and question.marker is Marker.PERSON:
+        clash = "A written answer cannot be `private`, because a member of staff must read it to mark it."
+        raise Unsound(file, settings.line_of(("private",)), clash)
+    return exercise

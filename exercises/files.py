@@ -1,8 +1,12 @@
 """Turn the bytes of a file that someone saved into text."""
 
+import logging
+
 from bs4.dammit import UnicodeDammit
 
 from grading.text import unix_newlines
+
+logging.getLogger("bs4.dammit").disabled = True  # It warns of undecodable bytes in an empty file.
 
 
 class NotText(ValueError):

@@ -10,20 +10,23 @@ from pathlib import Path
 
 from pydantic import Field
 
-from exercises import datasets
+from exercises import datasets, markdown
 from exercises.exercise import Exercise, read_exercise
 from exercises.files import NotText, text_of
 from exercises.front_matter import Settings, split_front_matter
+from exercises.glossary import read_glossary
 from exercises.kinds.code import Code
 from exercises.lesson import Lesson, read_lesson
 from exercises.problems import Unsound
 from grading.engine.reference import Cells, Reference
+from grading.text import printable
 from grading.values.types import Array, Table
 
 BUILT_IN = Path(__file__).parent / "courses" / "ml-foundations"
 MAX_TEXT_BYTES = 500_000
 NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 SECRET = ".secret"
+MISNAMED = (".markdown", ".md.txt")
 
 
 class Course(Settings):
@@ -73,6 +76,11 @@ class Folder:
                 found[path.stem.lower()] = path
         return found
 
+    def misnamed_files(self) -> list[Path]:
+        """Markdown under another ending, such as Notepad's rent.md.txt."""
+        found = (self.files(home, end) for home in ("lessons", "exercises") for end in (".markdown", ".txt"))
+        return [path for files in found for path in files.values() if path.name.lower().endswith(MISNAMED)]
+
     def digest(self) -> str:
         """Changes whenever a file of the course does."""
         groups = (
@@ -89,21 +97,28 @@ class Folder:
         return digest.hexdigest()
 
     def name_of(self, path: Path) -> str:
-        return str(path.relative_to(self.root))
+        return printable(str(path.relative_to(self.root)))
 
     def bytes_in(self, path: Path, limit: int) -> bytes:
         # A link could bring one of the server's own files into a lesson.
-        if not path.resolve().is_relative_to(self.root) or not path.is_file():
+        if not path.is_file() or not path.resolve().is_relative_to(self.root):
             raise Unsound(self.name_of(path), None, "This is not a file inside the course folder.")
         if path.stat().st_size > limit:
             raise Unsound(self.name_of(path), None, f"The file is larger than {limit:,} bytes.")
-        return path.read_bytes()
+        try:
+            return path.read_bytes()
+        except OSError as error:
+            raise Unsound(self.name_of(path), None, f"The file cannot be read: {error.strerror}.") from error
 
     def text_in(self, path: Path) -> str:
         try:
             return text_of(self.bytes_in(path, MAX_TEXT_BYTES))
         except NotText as problem:
             raise Unsound(self.name_of(path), None, str(problem)) from problem
+
+    def markdown_in(self, path: Path) -> str:
+        # Pasted text brings no-break spaces, which neither YAML nor Markdown takes for spaces.
+        return printable(self.text_in(path)).replace("\xa0", " ")
 
     def table(self, name: str) -> Table:
         if name not in self.tables:
@@ -118,11 +133,10 @@ class Folder:
         top = self.files("", ".md")
         if "course" not in top:
             raise Unsound("course.md", None, "A course folder needs this file, with the course's `title`.")
-        settings, body = split_front_matter(self.text_in(top["course"]), top["course"].name)
-        entries = re.split(r"(?m)^#{2,3} +(.+)$", self.text_in(top["glossary"]) if "glossary" in top else "")
-        glossary = {
-            term.strip(): text.strip() for term, text in zip(entries[1::2], entries[2::2], strict=True)
-        }
+        settings, body = split_front_matter(self.markdown_in(top["course"]), top["course"].name)
+        markdown.check(body, top["course"].name)
+        path = top.get("glossary")
+        glossary = read_glossary(self.markdown_in(path), path.name) if path else {}
         return settings.as_model(
             Course, settings.values | {"introduction": body.strip(), "glossary": glossary}
         )
@@ -136,7 +150,7 @@ class Folder:
 
     def exercise(self, id: str) -> Exercise:
         path = self.exercise_files[id]
-        exercise = read_exercise(id, self.text_in(path), self.checked_name(id, path), self.open_data)
+        exercise = read_exercise(id, self.markdown_in(path), self.checked_name(id, path), self.open_data)
         if id not in self.python_files:
             return exercise
         source, question = self.text_in(self.python_files[id]), exercise.question
@@ -151,7 +165,7 @@ class Folder:
 
     def lesson(self, slug: str) -> Lesson:
         path = self.lesson_files[slug]
-        lesson = read_lesson(slug, self.text_in(path), self.checked_name(slug, path), self.open_data)
+        lesson = read_lesson(slug, self.markdown_in(path), self.checked_name(slug, path), self.open_data)
         code = "\n".join(working.code for working in lesson.workings.values())
         named = set(re.findall(r"""["']([^"'\n/]+\.csv)["']""", code, re.IGNORECASE))
         files = {

@@ -9,6 +9,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from exercises.problems import Unsound
+from grading.text import printable
 from grading.verdict import Frozen
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -16,6 +17,7 @@ Place = tuple[str | int, ...]
 
 FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 MOST_SETTINGS = 20_000
+MOST_CHARACTERS = 1_000_000  # An alias repeats its anchor, so a small file can stand for a huge one.
 
 
 class Settings(Frozen):
@@ -32,6 +34,7 @@ class Yaml:
     first_line: int
     values: dict[str, Any] = field(default_factory=dict)
     lines: dict[Place, int] = field(default_factory=dict)
+    characters: int = 0
 
     @classmethod
     def read(cls, text: str, file: str, first_line: int) -> "Yaml":
@@ -57,7 +60,11 @@ class Yaml:
         if isinstance(node, yaml.SequenceNode):
             return [self.plain(item, (*place, number)) for number, item in enumerate(node.value)]
         if not isinstance(node, yaml.MappingNode):
-            return node.value
+            self.characters += len(node.value)
+            if self.characters > MOST_CHARACTERS:
+                raise Unsound(self.file, line, f"The settings come to over {MOST_CHARACTERS:,} characters.")
+            # An escape such as "\0" gives a character that no database stores.
+            return printable(node.value)
         mapping = {}
         for key, value in node.value:
             name = re.sub(r"[ -]", "_", key.value.lower()) if isinstance(key.value, str) else "?"

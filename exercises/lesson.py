@@ -1,5 +1,6 @@
 """A lesson, and how its Markdown file is read."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
@@ -12,6 +13,7 @@ from exercises.figures import BadFigure, Figure, read_figure
 from exercises.front_matter import Settings, Yaml, split_front_matter
 from exercises.placeholders import PLACEHOLDER
 from exercises.problems import Unsound
+from exercises.sections import prose_lines
 from grading.values.types import Table
 from grading.verdict import Frozen
 
@@ -81,12 +83,20 @@ def pieces_of(text: str) -> Iterator[Piece]:
         tokens = []
 
 
+def check_for_solutions(body: str, file: str) -> None:
+    """A lesson may work an example, but nothing in it is held back until an exercise is answered."""
+    for above, line in itertools.pairwise(prose_lines(body)):
+        if EXERCISE.fullmatch(above.text) and line.may_start_a_solution:
+            advice = "Move it to the exercise's file, under `## Solution`, or word the line another way."
+            raise Unsound(file, line.end, f"This looks like a solution, and readers would see it. {advice}")
+
+
 def read_lesson(slug: str, text: str, file: str, datasets: Mapping[str, Table]) -> Lesson:
     """Its workings have not been run yet."""
     settings, body = split_front_matter(text, file)
     heading = settings.as_model(Heading, settings.values)
-    for line, flaw in markdown.flaws(body):
-        raise Unsound(file, line, flaw)
+    markdown.check(body, file)
+    check_for_solutions(body, file)
     exercise_ids, figures, workings = [], [], {}
     for piece in pieces_of(body):
         content = piece.tokens[0].content

@@ -64,10 +64,7 @@ def prose_block(
         else:
             link_terms(token.children, terms, glossary_url)
             token.children = [new for child in token.children for new in with_figures(child, values)]
-    text = " ".join(
-        "".join(c.content or " " * c.type.endswith("break") for c in t.children or [t]) for t in piece.tokens
-    )
-    text = " ".join(text.split())
+    text = markdown.words_of(piece.tokens)
     is_heading = piece.tokens[0].type == "heading_open"
     # An anchor made from the words stays put when the lesson is edited elsewhere.
     anchor = slug_of(text)[:60] if is_heading else "p-" + hashlib.sha256(text.encode()).hexdigest()[:10]
@@ -102,5 +99,5 @@ def link_terms(tokens: list[Token], terms: Mapping[str, str], glossary_url: str)
             term = slug_of(unquote(target.removeprefix(GLOSSARY_LINK)) or following.content)
             if term not in terms:
                 raise Unfillable(f"The glossary has no term {term!r}.")
-            meaning = re.sub(r"[`*$]", "", " ".join(terms[term].split()))
+            meaning = markdown.words_of(markdown.PARSER.parse(terms[term]))
             token.attrs = {"href": f"{glossary_url}#{term}", "class": "term", "title": meaning}

@@ -1,7 +1,8 @@
 """Markdown as safe HTML, with tables, highlighted code and maths. Raw HTML and images stay text."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape
 from typing import Any
@@ -15,21 +16,32 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from exercises.placeholders import PLACEHOLDER
+from exercises.problems import Unsound
 
 GROUPING_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
+LONGEST_MATHS = 2000  # The converter recurses in native code, and deep enough nesting would end the process.
+OPENING_BRACES = re.compile(r"\{\{ (?! *exercise )", re.IGNORECASE)
+
+
+class BadMaths(ValueError):
+    pass
 
 
 def mathml(latex: str, *, display: bool) -> str:
-    """Raises `LatexError`."""
+    if len(latex) > LONGEST_MATHS:
+        raise BadMaths(f"it is longer than {LONGEST_MATHS:,} characters.")
     # TeX would set a space after the comma of 20,000.
     latex = GROUPING_COMMA.sub("{,}", latex).replace("−", "-")
-    return LatexToMathML(fancy_error=False).convert_with_local_state(latex, displaystyle=display)
+    try:
+        return LatexToMathML(fancy_error=False).convert_with_local_state(latex, displaystyle=display)
+    except LatexError as error:
+        raise BadMaths(str(error)) from error
 
 
 def maths(latex: str, options: dict[str, Any]) -> str:
     try:
         return mathml(latex, display=options["display_mode"])
-    except LatexError:
+    except BadMaths:
         return f"<code>{escape(latex)}</code>"
 
 
@@ -40,9 +52,8 @@ def highlighted(code: str, language: str = "python", attributes: str = "") -> st
 
 
 def new_parser() -> MarkdownIt:
-    parser = (
-        MarkdownIt("commonmark", {"html": False, "highlight": highlighted}).enable("table").disable("image")
-    )
+    parser = MarkdownIt("commonmark", {"html": False, "typographer": True, "highlight": highlighted})
+    parser.enable(["table", "smartquotes"]).disable("image")
     # With spaces or digits allowed beside the signs, "$5 and $10" would be taken for maths.
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=maths)
     # What can scroll sideways on a phone must be reachable by keyboard.
@@ -73,17 +84,31 @@ def render_inline(text: str) -> str:
     return html_of(PARSER.parseInline(text))
 
 
-def flaws(text: str) -> list[tuple[int, str]]:
-    """What would not be shown as its author meant, by line."""
-    found, line = [], 1
+def words_of(tokens: Sequence[Token]) -> str:
+    """The text alone, on one line."""
+    blocks = ("".join(c.content or " " * c.type.endswith("break") for c in t.children or [t]) for t in tokens)
+    return " ".join(" ".join(blocks).split())
+
+
+def check(text: str, file: str) -> None:
+    """Raises `Unsound` at the first thing that would not be shown as its author meant."""
+    line = 1
     for block in PARSER.parse(text):
         line = block.map[0] + 1 if block.map else line
-        for token in [block, *(block.children or [])]:
-            if token.type.startswith("math"):
-                try:
-                    mathml(PLACEHOLDER.sub("1", token.content), display=False)
-                except LatexError as error:
-                    found.append((line, f"The maths cannot be read: {error}"))
-            elif token.type == "inline" and re.search(r"!\[[^\]]*\]\(", token.content):
-                found.append((line, "Images are not shown. Declare a figure instead."))
-    return found
+        for token, following in itertools.pairwise([block, *(block.children or []), block]):
+            line += token.type.endswith("break")
+            for flaw in flaws(token, following):
+                raise Unsound(file, line, flaw)
+
+
+def flaws(token: Token, following: Token) -> Iterator[str]:
+    if token.type.startswith("math"):
+        try:
+            mathml(PLACEHOLDER.sub("1", token.content), display=False)
+        except BadMaths as error:
+            yield f"The maths cannot be read: {error}"
+    elif token.type == "text":
+        if token.content.endswith("!") and following.type == "link_open":
+            yield "Images are not shown. Declare a figure instead."
+        if OPENING_BRACES.search(PLACEHOLDER.sub("", token.content)):
+            yield "A placeholder holds one name and perhaps a format, on one line, as in {{ rent:,.2f }}."

@@ -17,7 +17,9 @@ MOST_ITEMS = 50
 
 
 class Unfillable(ValueError):
-    pass
+    def __init__(self, text: str, quoted: str = "") -> None:
+        super().__init__(text)
+        self.quoted = quoted  # The placeholder, by which to find its line.
 
 
 def plain_value(value: Any) -> Any:
@@ -56,12 +58,14 @@ def value_for(match: re.Match[str], values: Mapping[str, Any], *, in_code: bool 
     if match["name"] not in values:
         if not match["space"]:
             return match[0]  # Braces of TeX's or Python's own.
-        raise Unfillable(f"{match[0]} has no value. The names here are: {', '.join(values) or 'none'}.")
+        names = ", ".join(values) or "none"
+        raise Unfillable(f"{match[0]} has no value. The names here are: {names}.", match[0])
     try:
         value = values[match["name"]]
         value = value[int(match["index"])] if match["index"] else value
     except (IndexError, TypeError):
-        raise Unfillable(f"{match[0]} asks for an item that `{match['name']}` does not have.") from None
+        problem = f"{match[0]} asks for an item that `{match['name']}` does not have."
+        raise Unfillable(problem, match[0]) from None
     return written(value, match["format"] or "", in_code=in_code)
 
 
