@@ -26,8 +26,10 @@ def blaming(folder: Folder, id: str) -> Iterator[None]:
         raise Unsound(folder.name_of(folder.python_files[id]), fault.line, fault.text) from fault
     except (NoVariant, ValueError) as fault:
         path = folder.exercise_files[id]
-        quoted = str(fault).partition("}}")[0] if isinstance(fault, Unfillable) else None
-        lines = [n for n, line in enumerate(folder.text_in(path).split("\n"), 1) if quoted and quoted in line]
+        quoted = fault.quoted if isinstance(fault, NoVariant | Unfillable) else ""
+        lines = [
+            n for n, line in enumerate(folder.markdown_in(path).split("\n"), 1) if quoted and quoted in line
+        ]
         raise Unsound(folder.name_of(path), lines[0] if lines else None, str(fault)) from fault
 
 

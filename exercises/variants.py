@@ -16,11 +16,16 @@ from grading.values.codec import decode
 from grading.values.types import alternatives
 
 TRIES_FOR_EACH = 4
+FEWEST_TRIES = 40
 MOST_DEALS = 50
 
 
 class NoVariant(Exception):
     """The Markdown file is at fault. A fault in the Python file is an `AuthorFault`."""
+
+    def __init__(self, text: str, quoted: str = "") -> None:
+        super().__init__(text)
+        self.quoted = quoted  # Words of the file, by which to find the line.
 
 
 def draw_variants(
@@ -34,15 +39,22 @@ def draw_variants(
     bases = worked_out(exercise, authors, seed)
     first = dealt(exercise, next(bases), Random(exercise.id))
     if first is None:
-        raise NoVariant(
-            "On the lesson's own variant, a wrong answer or option comes out the same as the right one."
-        )
+        raise NoVariant("On the lesson's own variant, two options come out the same.")
     pool, rng = {first.model_dump_json(): first}, Random(seed)
-    for base in islice(bases, (count - 1) * TRIES_FOR_EACH):
-        if variant := dealt(exercise, base, rng):
+    # The lesson's own figures cannot be drawn again, so they go without any mistake that they hide.
+    never_named = exercise.question.hidden_mistakes(first)
+    draws = islice(bases, max(count * TRIES_FOR_EACH, FEWEST_TRIES))
+    while (len(pool) < count or never_named) and (base := next(draws, None)):
+        hidden = exercise.question.hidden_mistakes(base)
+        never_named &= hidden
+        # The same figures can come back as other JSON: 40 for 40.0.
+        if len(pool) < count and not hidden and (variant := dealt(exercise, base, rng)) and variant != first:
             pool.setdefault(variant.model_dump_json(), variant)
-        if len(pool) == count:
-            break
+    if never_named:
+        id = min(never_named)
+        raise NoVariant(
+            f"On every variant, the mistake {id} gives the right answer or another mistake's.", id
+        )
     return list(pool.values())
 
 

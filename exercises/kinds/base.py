@@ -53,9 +53,8 @@ class Kind(Settings):
     """A kind's fields are its settings in an exercise's front matter."""
 
     marker: ClassVar[Marker] = Marker.SERVER
-    is_typed: ClassVar[bool] = (
-        True  # Whether `in_words` gives the student's own text, or the author's Markdown.
-    )
+    # Whether `in_words` gives the student's own text, or the author's Markdown.
+    is_typed: ClassVar[bool] = True
 
     def layout(self, rng: Random) -> list[int]:
         return []
@@ -65,8 +64,17 @@ class Kind(Settings):
         return []
 
     def is_fair(self, variant: Variant) -> bool:
-        """Whether a drawn variant tells the right answer from each named mistake."""
+        """Whether the options, as they were dealt, make a question."""
         return True
+
+    def mistaken(self, variant: Variant) -> list[tuple[str, Response]]:
+        """Each named mistake's id, with the response that it leads to."""
+        return []
+
+    def hidden_mistakes(self, variant: Variant) -> set[str]:
+        """Those that this variant cannot name, because they give the right answer or another mistake's."""
+        verdicts = ((id, self.mark(variant, response)) for id, response in self.mistaken(variant))
+        return {id for id, verdict in verdicts if verdict and verdict.diagnosis != id}
 
     def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
         """All that the kind's template is given, with the draft filled in. It must not betray the key."""

@@ -62,11 +62,13 @@ class Knobs(Kind):
             values = [read_number(piece) for piece in text.split(";")]
         except Unreadable:
             return []
+        if len(values) != len(self.figure.sliders):
+            return []
         places = [
             {exact(stop): str(i) for i, stop in enumerate(s.stops) if not isinstance(stop, str)}
             for s in self.figure.sliders
         ]
-        return [known.get(value, "") for known, value in zip(places, values, strict=False)]
+        return [known.get(value, "") for known, value in zip(places, values, strict=True)]
 
     def positions(self, response: Response) -> list[int]:
         sliders, complaint = self.figure.sliders, "Set every slider to one of its values."

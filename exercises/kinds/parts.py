@@ -47,9 +47,11 @@ class Parts(Kind):
     def keys(self, worked_out: dict[str, float]) -> list[Fraction]:
         return [exact(worked_out[b.name] if b.answer is None else b.answer) for b in self.blanks]
 
-    def is_fair(self, variant: Variant) -> bool:
-        keys = self.keys(variant.key)
-        return not any(all(map(Blank.accepts, self.blanks, self.keys(m.key), keys)) for m in variant.mistakes)
+    def agree(self, values: list[Fraction], keys: list[Fraction]) -> bool:
+        return all(map(Blank.accepts, self.blanks, values, keys))
+
+    def mistaken(self, variant: Variant) -> list[tuple[str, Response]]:
+        return [(m.id, list(map(Blank.write, self.blanks, self.keys(m.key)))) for m in variant.mistakes]
 
     def form(self, variant: Variant, draft: Response) -> dict[str, Any]:
         texts = zip(self.blanks, chain(draft, repeat("")), strict=False)
@@ -59,7 +61,7 @@ class Parts(Kind):
         return text.split(";")
 
     def echo(self, place: int, text: str, decimal_mark: str) -> str:
-        return self.blanks[place].reading(text, decimal_mark) if place < len(self.blanks) else ""
+        return self.blanks[place].reading(text, decimal_mark) if 0 <= place < len(self.blanks) else ""
 
     def values_in(self, response: Response, decimal_mark: str) -> list[Fraction]:
         if len(response) != len(self.blanks):
@@ -88,14 +90,21 @@ class Parts(Kind):
         score = Fraction(earned, sum(blank.weight for blank in self.blanks))
         if score == 1:
             return scored(1, "Right, every one.", remarks)
-        for mistake in variant.mistakes:
+        mistakes = [m for m in variant.mistakes if not self.agree(self.keys(m.key), self.keys(variant.key))]
+        for mistake in mistakes:
+            if self.agree(values, self.keys(mistake.key)):
+                # A credit can raise the score, and never takes away what the right blanks earned.
+                return scored(
+                    max(float(score), mistake.credit), variant.fill(mistake.message), remarks, mistake.id
+                )
+        for mistake in mistakes:
             if all(map(Blank.resembles, self.blanks, values, self.keys(mistake.key))):
                 return scored(score, variant.fill(mistake.message), remarks, mistake.id)
         return scored(score, f"Blanks right: {sum(r.right for r in remarks)} of {len(remarks)}.", remarks)
 
     def trials(self, variant: Variant) -> Iterator[Trial]:
         keys = self.keys(variant.key)
-        right = list(map(Blank.write, self.blanks, keys))
+        right = list(map(Blank.write_key, self.blanks, keys))
         yield right, Status.CORRECT
         known = variant.values | {blank.name: key for blank, key in zip(self.blanks, keys, strict=True)}
         for place, blank in enumerate(self.blanks):

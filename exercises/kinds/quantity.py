@@ -4,11 +4,12 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
 from exercises.front_matter import Settings
 from exercises.kinds.base import Unusable
-from exercises.typed_numbers import SCALE_NAMES, Unit, Unreadable, read_number, write_number
+from exercises.numerals import plain
+from exercises.typed_numbers import NO_UNIT, SCALE_NAMES, Unit, Unreadable, read_number, write_number
 
 DEFAULT_TOLERANCE = "0.1%"
 NOISE = Fraction(1, 10**12)
@@ -16,13 +17,28 @@ NOISE = Fraction(1, 10**12)
 ROUNDED_WORKING = Fraction(2, 1000)
 
 
+def authored(text: Any, unit: Unit = NO_UNIT) -> Any:
+    """A number in an exercise's settings. Its author's locale is unknown, so 1,234 is refused."""
+    if not isinstance(text, str):
+        return text
+    grouped, decimal = (float(read_number(text, unit, mark)) for mark in ".,")
+    if "," in text and grouped != decimal:
+        raise ValueError(f"{text} could be {grouped:.12g} or {decimal:.12g}. Write one of those.")
+    return grouped
+
+
+def unit_in(settings: ValidationInfo) -> Unit:
+    """So that `answer: 80%` means 80, and not 0.8, where the unit is %."""
+    return Unit(settings.data.get("unit", ""), settings.data.get("scale", 1))
+
+
 def readable_tolerance(text: str) -> str:
-    if read_number(text) < 0:
+    if authored(text) < 0:
         raise ValueError("A tolerance cannot be negative.")
-    return text.strip()
+    return plain(text)
 
 
-Typed = Annotated[float, BeforeValidator(lambda v: float(read_number(v)) if isinstance(v, str) else v)]
+Typed = Annotated[float, BeforeValidator(lambda text: authored(text))]
 
 
 def exact(value: float) -> Fraction:
@@ -35,7 +51,12 @@ class Quantity(Settings):
     scale: int = Field(1, ge=1)
     tolerance: Annotated[str, AfterValidator(readable_tolerance)] | None = None  # Such as "0.5" or "1%".
     figures: int | None = Field(None, ge=1, le=10)
-    answer: Typed | None = None  # Where no Python file works it out.
+    answer: float | None = None  # Where no Python file works it out.
+
+    @field_validator("answer", mode="before")
+    @classmethod
+    def in_its_unit(cls, answer: Any, settings: ValidationInfo) -> Any:
+        return authored(answer, unit_in(settings))
 
     @model_validator(mode="after")
     def has_one_rule(self) -> Self:
@@ -80,6 +101,11 @@ class Quantity(Settings):
 
     def write(self, value: Fraction | float) -> str:
         return write_number(value, self.measure)
+
+    def write_key(self, key: Fraction) -> str:
+        """Without the decimals that are far finer than the tolerance."""
+        roundings = (round(key, places) for places in range(2, 10))
+        return self.write(next((near for near in roundings if abs(near - key) * 10 <= self.leeway(key)), key))
 
     def reading(self, text: str, decimal_mark: str) -> str:
         try:

@@ -13,6 +13,7 @@ from exercises.kinds.base import Kind, Response, Trial, Unusable, Variant, score
 from grading.verdict import Status, Verdict
 
 LONGEST = 200
+ACCENT = re.compile("[\u0300-\u036f\ufe0f]")  # Other marks, such as the vowels of Hindi, tell words apart.
 STRAIGHT_QUOTES = str.maketrans('‘’“”"−', "'''''-")
 
 
@@ -34,8 +35,12 @@ class Text(Kind):
         if self.code:
             return "".join(text.split()).strip("`")
         text = re.sub(r"^\W*(?:the|an?) +(?=\w)", "", text.casefold())
-        # Accents, spaces and hyphens are free. A sign or a point belongs to the number that follows it.
-        return "".join(re.findall(r"[-.](?=\d)|[^\W_]|[+#<>=*/]", unicodedata.normalize("NFD", text)))
+        # Spaces and hyphens are free. A sign or a point belongs to the number that follows it.
+        text = re.sub(r"[-.](?!\d)", "", ACCENT.sub("", unicodedata.normalize("NFD", text)))
+        return "".join(c for c in text if c in "-.+#<>=*/" or unicodedata.category(c)[0] in "LMN")
+
+    def mistaken(self, variant: Variant) -> list[tuple[str, Response]]:
+        return [(mistake.id, [variant.fill(text)]) for mistake in self.mistakes for text in mistake.answers]
 
     def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict:
         typed = " ".join(response)
@@ -53,6 +58,5 @@ class Text(Kind):
 
     def trials(self, variant: Variant) -> Iterator[Trial]:
         yield from (([variant.fill(text)], Status.CORRECT) for text in self.accept)
-        yield from (([variant.fill(text)], Status.INCORRECT) for m in self.mistakes for text in m.answers)
         yield ["something else entirely"], Status.INCORRECT
         yield [" "], Status.INVALID
