@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from courseapp.cli import Refusal
-from courseapp.commands.grade import located
+from courseapp.commands.grade import located, print_in_any_locale
 from exercises.checking import Report, check_course, check_exercise
 from exercises.folder import BUILT_IN, Folder
 from exercises.problems import Unsound
@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    print_in_any_locale()
     reports, progress = [], sys.stderr if options.json else sys.stdout
     try:
         with Grader() as grader:
@@ -53,6 +54,6 @@ def reports_on(target: str, grader: Grader) -> Iterator[Report]:
         if Path(target).is_dir():
             yield from check_course(Folder(Path(target)), grader)
         else:
-            yield check_exercise(*located(target), grader)
+            yield check_exercise(*located(target, "a course folder or an exercise's file"), grader)
     except Unsound as unsound:
         yield Report("course", target, problems=[unsound.problem])

@@ -1,5 +1,6 @@
 """`fitmark grade`: the real engine, with no server."""
 
+import io
 import json
 import os
 import sys
@@ -40,7 +41,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each answer")
 
 
+def print_in_any_locale() -> None:
+    """Feedback holds ✓ and ₦, and a terminal that lacks them must not end the run."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def run(options: Namespace) -> int:
+    print_in_any_locale()
     if not 1 <= options.jobs <= 64:
         raise Refusal("--jobs is a number from 1 to 64.")
     names, faults = [*map(str, options.files), *options.answer], 0
@@ -57,7 +65,7 @@ def run(options: Namespace) -> int:
     return int(faults > 0)
 
 
-def located(name: str) -> tuple[Folder, str]:
+def located(name: str, wanted: str = "an exercise's file") -> tuple[Folder, str]:
     built_in = Folder(BUILT_IN)
     if name in built_in.exercise_files:
         return built_in, name
@@ -67,7 +75,7 @@ def located(name: str) -> tuple[Folder, str]:
         return folder, id
     guess = get_close_matches(name.lower(), built_in.exercise_files, 1)
     advice = f"Did you mean {guess[0]}?" if guess else "`fitmark check` lists the built-in ids."
-    raise Refusal(f"{name} is neither a built-in exercise nor an exercise's file. {advice}")
+    raise Refusal(f"{name} is neither a built-in exercise nor {wanted}. {advice}")
 
 
 def check_usage(exercise: Exercise, options: Namespace) -> None:
