@@ -8,7 +8,9 @@ def cases(rng):
     weights = np.linalg.solve(HOUSES, dataset("three-houses")["price"]).round(9)
     yield example("the lesson's house", *weights, 120, 4, 2)
     weights = rng.integers(4, 9) / 2, rng.integers(2, 7) * 5, -rng.integers(2, 6) / 2
-    yield drawn("another house", *weights, rng.integers(10, 30) * 5, rng.integers(2, 6), rng.integers(2, 20))
+    bedrooms = rng.integers(2, 6)
+    size = 25 * bedrooms + 5 * rng.integers(2, 9)
+    yield drawn("another house", *weights, size, bedrooms, rng.integers(2, 20))
 
 
 @reference
@@ -30,8 +32,7 @@ def age_added(w_size, w_bedrooms, w_age, size, bedrooms, age):
 def refitted(w_size, w_bedrooms, w_age, size, bedrooms, age):
     prices, house = HOUSES @ [w_size, w_bedrooms, w_age], np.array([size, bedrooms, age])
     centre = HOUSES.mean(axis=0)
-    by_centring = (house - centre) @ np.linalg.lstsq(HOUSES - centre, prices - prices.mean())[
-        0
-    ] + prices.mean()
+    weights = np.linalg.lstsq(HOUSES - centre, prices - prices.mean())[0]
+    by_centring = (house - centre) @ weights + prices.mean()
     by_ones = np.append(house, 1) @ np.linalg.lstsq(np.c_[HOUSES, np.ones(3)], prices)[0]
     return any_of([by_centring, by_ones])
