@@ -1,4 +1,4 @@
-"""What grading says of one answer. Verdicts are stored, so a field may be added but never given a new meaning."""
+"""What grading says of one answer. Verdicts are stored, so a field is never given a new meaning."""
 
 from enum import StrEnum
 from textwrap import indent
@@ -56,7 +56,7 @@ class PartVerdict(Frozen):
     name: str
     status: Status
     reason: str
-    score: float = Field(0, ge=0, le=1)
+    score: float = Field(default=0, ge=0, le=1)
     weight: float = 1
     diagnosis: str | None = None
     hint: str = ""
@@ -79,7 +79,7 @@ class Remark(Frozen):
 class Verdict(Frozen):
     status: Status
     reason: str
-    score: float = Field(0, ge=0, le=1)
+    score: float = Field(default=0, ge=0, le=1)
     diagnosis: str | None = None
     parts: list[PartVerdict] = []
     remarks: list[Remark] = []

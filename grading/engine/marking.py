@@ -57,7 +57,8 @@ class Marking:
             run.attempt(part.examples)
             if draw is None or not trial.can_go_on:
                 return trial, None
-            cases, probe = draw.result().cases, draw.result().probe
+            drawn = run.child.wait_for(draw)
+            cases, probe = drawn.cases, drawn.probe
             if probe is None:
                 run.attempt(cases)
                 return trial, None
@@ -71,7 +72,7 @@ class Marking:
             run.finish()
             if not trial.can_go_on:
                 return trial, None
-            return trial, trial.join(second.result())
+            return trial, trial.join(run.child.wait_for(second))
 
     def alongside(self, part: Part, cases: list[Case], over: threading.Event) -> Trial:
         def pace(cpu_seconds: float) -> bool:
@@ -94,8 +95,8 @@ class Marking:
             return failure
         part, marks = author.part, judge.mark(author, trial.outcomes)
         score = min(mark.score for mark in marks)
-        if score == 1 or (score > 0 and part.secrets):
-            # An example that earns part of a sliding score shows that the code works. The secret rows decide.
+        # An example that earns part of a sliding score shows that the code works. The secret rows decide.
+        if score == 1 or (score > 0 and part.secrets and not examples_only):
             return passed(author, marks, examples_only=examples_only)
         if score > 0:
             return sliding(part, score, "the example")

@@ -5,8 +5,10 @@ import resource
 import select
 import signal
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from grading.sandbox import channel, kernel
 from grading.sandbox.channel import Message
@@ -14,6 +16,8 @@ from grading.sandbox.limits import Ended, Ending, Limits, Lost
 from grading.sandbox.usage import Usage
 from grading.text import printable
 from grading.values.codec import MAX_BYTES, UnfitValue, decode
+
+Result = TypeVar("Result")
 
 TICK_SECONDS = 0.02
 LAST_WORDS_SECONDS = 0.25
@@ -92,6 +96,15 @@ class Child:
                 if self.pace and self.pace(self.usage.cpu_seconds()):
                     self.give_way()
         return message
+
+    def wait_for(self, other_work: Future[Result]) -> Result:
+        """Nobody watches the child meanwhile, so if that takes longer than a tick, it is frozen."""
+        with suppress(TimeoutError):
+            return other_work.result(TICK_SECONDS)
+        self.signal(signal.SIGSTOP)
+        result = other_work.result()
+        self.signal(signal.SIGCONT)
+        return result
 
     def finish(self) -> None:
         """Check the limits once more, so that slipping between two ticks gains nothing."""

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grading.engine.grader import Grader
+from grading.engine.reference import Reference
 from grading.verdict import Status
 from tests.grading.engine.authoring import KEY, MEAN, built_in, exercise, on_arrays
 
@@ -103,3 +104,28 @@ def fit_line(area, rent):
     with Grader() as cold, ThreadPoolExecutor(8) as crowd:
         verdicts = list(crowd.map(lambda _: cold.grade(reference, source, KEY), range(8)))
     assert [verdict.status for verdict in verdicts] == [Status.CORRECT] * 8
+
+
+def test_code_is_frozen_while_a_slow_draw_keeps_the_supervisor_from_watching_it(grader):
+    slow_draw = Reference(
+        source="import time\n"
+        "from fitmark import drawn, example, reference\n"
+        "def cases(rng):\n"
+        "    yield example('one', 1.0)\n"
+        "    time.sleep(1.5)\n"
+        "    yield drawn('any', rng.random())\n"
+        "@reference\n"
+        "def same(x):\n"
+        "    return x\n",
+        cpu_seconds=0.7,
+    )
+    # Left running through the draw, its thread would use up the CPU limit.
+    source = (
+        "import threading\n"
+        "def spin():\n"
+        "    while True: pass\n"
+        "threading.Thread(target=spin).start()\n"
+        "def same(x):\n"
+        "    return x\n"
+    )
+    assert grader.grade(slow_draw, source, b"key").status == "correct"
