@@ -68,10 +68,12 @@ def build_lesson(folder: Folder, lesson: Lesson, course: Course, grader: Grader)
         verdict, values = run_script(grader.sandbox, working.code, lesson.files, lesson.quoted_names(name))
         if verdict.status != Status.CORRECT:
             raise Unsound(file, working.line, f"The working {name} failed. {verdict.reason}")
-        try:
-            quoted = {variable: plain_value(value) for variable, value in values.items()}
-        except Unfillable as problem:
-            raise Unsound(file, working.line, str(problem)) from problem
+        quoted = {}
+        for variable, value in values.items():
+            try:
+                quoted[variable] = plain_value(value)
+            except Unfillable as problem:
+                raise Unsound(file, working.line, f"{name}.{variable}: {problem}") from problem
         workings[name] = working.model_copy(update={"values": quoted, "output": verdict.output})
     built = lesson.model_copy(update={"workings": workings})
     try:

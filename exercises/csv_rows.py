@@ -22,7 +22,7 @@ class BadDataset(ValueError):
 
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(message if line is None else f"Line {line}: {message}")
-        self.line = line
+        self.text, self.line = message, line
 
 
 class Row(NamedTuple):

@@ -126,7 +126,7 @@ class Folder:
             try:
                 self.tables[name] = datasets.read_dataset(self.bytes_in(path, datasets.MAX_BYTES))
             except datasets.BadDataset as problem:
-                raise Unsound(self.name_of(path), problem.line, str(problem)) from problem
+                raise Unsound(self.name_of(path), problem.line, problem.text) from problem
         return self.tables[name]
 
     def course(self) -> Course:

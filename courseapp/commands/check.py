@@ -38,7 +38,8 @@ def run(options: Namespace) -> int:
                     print(f"     {problem}", file=progress)
     except (SandboxUnavailable, Lost) as problem:
         raise Refusal(str(problem)) from problem
-    problems = sum(len(report.problems) for report in reports)
+    # One bad dataset fails everything that reads it, and is still one thing to mend.
+    problems = len({problem for report in reports for problem in report.problems})
     print(counted(problems, "problem") + "." if problems else "Sound.", file=progress)
     if options.json:
         lists = {

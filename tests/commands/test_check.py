@@ -71,3 +71,11 @@ def test_a_missing_folder_is_a_misuse(tmp_path):
     run = fitmark(tmp_path, "check", "nowhere", "--json")
     assert (run.returncode, run.stdout) == (2, "")
     assert "a course folder" in run.stderr
+
+
+def test_a_bad_dataset_is_one_problem_however_many_files_read_it(tmp_path):
+    text = lesson('```working a\nopen("lagos.csv")\n```')
+    write_course(tmp_path, {"data/lagos.csv": "a,b\n1,2\n3\n", "lessons/1-flats.md": text})
+    run = fitmark(tmp_path, "check", ".")
+    assert "data/lagos.csv:3: this row has 1 cell" in run.stdout
+    assert run.stdout.endswith("1 problem.\n")

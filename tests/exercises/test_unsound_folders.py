@@ -122,7 +122,7 @@ UNSOUND = [
     (LESSON, lesson("```working\nb = 1\n```"), 4, "needs a name"),
     (LESSON, working("b = 1 / 0", "{{ a.b }}"), 4, "The working a failed"),
     (LESSON, working("b = 1", "{{ a.c }}"), 4, "The working a failed"),
-    (LESSON, working("b = list(range(99))", "{{ a.b }}"), 4, "lists of up to 50"),
+    (LESSON, working("b = list(range(99))", "{{ a.b }}"), 4, "a.b: Only finite numbers"),
     (LESSON, working('open("a.secret.csv")'), 4, "The working a failed", {"data/a.secret.csv": "a\n1\n"}),
     (
         LESSON,
