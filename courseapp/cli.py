@@ -1,6 +1,7 @@
 """The `fitmark` command. Each subcommand is imported only when it is used, so `grade` never loads Django."""
 
 import argparse
+import io
 import os
 import sys
 from importlib import import_module
@@ -29,6 +30,9 @@ def main(argv: list[str] | None = None) -> int:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
     # Our own arithmetic is small, and a pool of threads would only compete with students' code.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Feedback holds ✓ and ₦, and a terminal that lacks them must not end the run.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     if name.startswith("-") or (name == "help" and not rest):
         return overview(name)
     if name not in COMMANDS or (name == "check" and "--deploy" in rest):

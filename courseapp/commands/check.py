@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from courseapp.cli import Refusal
-from courseapp.commands.grade import located, print_in_any_locale
+from courseapp.commands.grade import located
 from exercises.checking import Report, check_course, check_exercise
 from exercises.folder import BUILT_IN, Folder
 from exercises.problems import Unsound
@@ -23,7 +23,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    print_in_any_locale()
     reports, progress = [], sys.stderr if options.json else sys.stdout
     try:
         with Grader() as grader:

@@ -1,6 +1,5 @@
 """`fitmark grade`: the real engine, with no server."""
 
-import io
 import json
 import os
 import sys
@@ -41,14 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each answer")
 
 
-def print_in_any_locale() -> None:
-    """Feedback holds ✓ and ₦, and a terminal that lacks them must not end the run."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-
-
 def run(options: Namespace) -> int:
-    print_in_any_locale()
     if not 1 <= options.jobs <= 64:
         raise Refusal("--jobs is a number from 1 to 64.")
     names, faults = [*map(str, options.files), *options.answer], 0

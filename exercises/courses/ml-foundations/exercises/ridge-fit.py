@@ -21,7 +21,8 @@ def solve(X, y, penalty):
     return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y)
 
 
-@reference(returns="intercept, coefficients", plot=plot)
+# The absolute tolerance lets three decimals pass always, and two never.
+@reference(returns="intercept, coefficients", absolute=5.1e-4, plot=plot)
 def ridge(X, y, penalty):
     coefficients = solve(X - X.mean(axis=0), y - y.mean(), penalty)
     return y.mean() - X.mean(axis=0) @ coefficients, coefficients
