@@ -1,8 +1,16 @@
 import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from courseapp.decoding import in_plain_text
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
-application = get_wsgi_application()
+site = get_wsgi_application()
 reverse("home")  # Imports every view now, so that the first visitor does not wait for that.
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    return site(in_plain_text(environ), start_response)
