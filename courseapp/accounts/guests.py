@@ -12,11 +12,12 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from courseapp.accounts import rates
-from courseapp.accounts.models import User
+from courseapp.accounts.models import User, lock
 from courseapp.refusals import Refused
 
 COOKIE = "device"
 COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
+OPENED_BEFORE = "This page was opened before you signed in, or by someone else. Reload it."
 
 
 class DeviceMiddleware:
@@ -59,7 +60,7 @@ def writer(request: HttpRequest) -> User:
     """Whose work a form holds. After a sign-in has expired, it must not be filed under a guest."""
     if request.POST.get("owner") != owner_mark(request):
         if signed_in(request):
-            raise Refused("This page was opened before you signed in, or by someone else. Reload it.")
+            raise Refused(OPENED_BEFORE)
         if request.POST.get("owner", "").startswith("user-"):
             raise Refused(
                 "You are no longer signed in. What you typed is kept on this device.", 401, sign_in=True
@@ -68,6 +69,12 @@ def writer(request: HttpRequest) -> User:
     if user := reader(request):
         return user
     rates.NEW_USERS_FROM_ADDRESS.spend(rates.address_of(request))
-    return User.objects.get_or_create(device=device_of(request), defaults={"name": "Guest", "password": "!"})[
-        0
-    ]
+    defaults = {"name": "Guest", "password": "!"}
+    guest, _ = User.objects.get_or_create(device=device_of(request), defaults=defaults)
+    return guest
+
+
+def lock_writer(user_id: int) -> None:
+    """A guest's row goes when their work is carried into an account, which another tab may just have done."""
+    if not lock(user_id):
+        raise Refused(OPENED_BEFORE)

@@ -5,6 +5,7 @@ from django.db.models import Model
 
 from courseapp.accounts.models import User, lock
 from courseapp.attempts.models import Attempt, Submission
+from courseapp.attempts.solutions import had_seen_solution
 from courseapp.courses.models import Enrolment, Finish
 from courseapp.gradebook.scores import refresh_score
 from courseapp.practice.models import Review
@@ -20,6 +21,7 @@ def merge_guest(guest: User, user: User) -> None:
     lock(guest.pk)
     lock(user.pk)
     exercises = set(Submission.objects.filter(student=guest).values_list("exercise", flat=True))
+    discount_after_solutions(guest, user)
     for model, subject in ONE_EACH.items():
         rows = model._default_manager
         known = rows.filter(student=user).values(subject)
@@ -32,3 +34,13 @@ def merge_guest(guest: User, user: User) -> None:
     guest.delete()
     for exercise in exercises:
         refresh_score(user.pk, exercise)
+
+
+def discount_after_solutions(guest: User, user: User) -> None:
+    """Signing out must not be a way to earn marks with a solution that the account has opened."""
+    opened = Attempt.objects.filter(student=user, revealed_at__isnull=False).values("exercise")
+    suspects = Submission.objects.filter(student=guest, exercise__in=opened)
+    for submission in suspects.select_related("attempt__exercise"):
+        if had_seen_solution(user, submission.attempt, submission.received_at):
+            submission.counts = False
+            submission.save(update_fields=["counts"])

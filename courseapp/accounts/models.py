@@ -1,3 +1,4 @@
+import unicodedata
 from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -5,9 +6,14 @@ from django.db import models
 from django.utils import timezone
 
 
+def plain_email(text: str | None) -> str:
+    """The one spelling under which an address is stored and looked up."""
+    return unicodedata.normalize("NFKC", text or "").strip().lower()
+
+
 class Users(BaseUserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(email=(username or "").strip().lower())
+        return self.get(email=plain_email(username))
 
 
 class User(AbstractBaseUser):
@@ -52,6 +58,6 @@ class Tally(models.Model):
         return f"{self.key}: {self.count}"
 
 
-def lock(user_id: int) -> None:
-    """Inside a transaction, wait for any other that changes this user's work."""
-    list(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))
+def lock(user_id: int) -> bool:
+    """Inside a transaction, wait for any other that changes this user's work. False if the user is gone."""
+    return bool(User.objects.select_for_update(no_key=True).filter(pk=user_id).values_list("pk"))

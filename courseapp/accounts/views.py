@@ -15,7 +15,7 @@ from courseapp.accounts.forms import TAKEN, PasswordForm, RegisterForm, SignInFo
 from courseapp.accounts.guests import guest_on, signed_in
 from courseapp.accounts.links import live_links
 from courseapp.accounts.merging import merge_guest
-from courseapp.accounts.models import User
+from courseapp.accounts.models import User, plain_email
 from courseapp.refusals import Refused
 
 SPENT_LINK = (
@@ -50,9 +50,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         address = rates.address_of(request)
         rates.SIGN_INS_FROM_ADDRESS.spend(address)
         # Counted by address too, so that nobody can lock a classmate out from elsewhere.
-        rates.SIGN_INS_TO_ACCOUNT.spend(
-            (address, User.normalize_username(form.data.get("username", "")).strip().lower())
-        )
+        rates.SIGN_INS_TO_ACCOUNT.spend((address, plain_email(form.data.get("username"))))
     if not form.is_valid():
         return form_page(request, form, "Sign in", "Sign in", guest=guest_on(request), offer="register")
     enter(request, form.get_user())
@@ -95,11 +93,12 @@ def one_time_link(request: HttpRequest, token: str) -> HttpResponse:
             if user and not live_links(token).delete()[0]:
                 raise Refused(SPENT_LINK, 410)
         if user:
-            login(request, user)
+            enter(request, user)
             return redirect("home")
+    guest = guest_on(request)
     if link.user:
-        return form_page(request, form, f"Set a password for {link.user.email}", "Set password")
-    return form_page(request, form, "Make an instructor's account", "Make account")
+        return form_page(request, form, f"Set a password for {link.user.email}", "Set password", guest=guest)
+    return form_page(request, form, "Make an instructor's account", "Make account", guest=guest)
 
 
 @login_required

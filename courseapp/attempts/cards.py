@@ -8,7 +8,8 @@ from django.db.models import Max
 
 from courseapp.accounts.models import User
 from courseapp.attempts.models import Attempt, Submission
-from courseapp.attempts.starting import may_reveal
+from courseapp.attempts.solutions import may_reveal
+from courseapp.attempts.starting import survives_rewriting
 from courseapp.courses.contents import exercise_with, lessons_variant, variant_count, variant_in
 from courseapp.courses.figures import figure_html
 from courseapp.courses.models import Exercise
@@ -110,8 +111,7 @@ def cards_for(student: User | None, exercises: list[Exercise]) -> dict[str, Card
         attempt = attempts.get(exercise.pk)
         draft = attempt.draft if attempt else None
         if attempt and attempt.version_id != exercise.current_id:
-            # It has been rewritten. Code and prose are worth keeping; a choice among old options is not.
-            is_long = exercise_with(exercise.digest).question.marker is not Marker.SERVER
-            attempt, draft = None, draft if is_long else None
+            is_kept = draft and survives_rewriting(attempt.version_digest(), exercise.digest)
+            attempt, draft = None, draft if is_kept else None
         cards[exercise.slug] = Card(exercise, attempt, scores.get(exercise.pk), draft)
     return cards

@@ -6,19 +6,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from courseapp.accounts import rates
 from courseapp.accounts.guests import owner_mark, reader, writer
 from courseapp.accounts.models import User
-from courseapp.attempts.models import Attempt, Submission
-from courseapp.attempts.starting import lessons_attempt, start
-from courseapp.courses.access import ask_to_sign_in, for_readers
+from courseapp.attempts.marking import is_markable
+from courseapp.attempts.models import OPEN_TO_STAFF, Submission
+from courseapp.attempts.starting import attempt_to_reopen
+from courseapp.courses.access import ask_to_sign_in, for_readers, may_read, not_yours
 from courseapp.courses.contents import exercise_with, variant_in
 from courseapp.courses.models import Course
-from courseapp.refusals import Refused
 from exercises.kinds.base import Marker
 
 PAGE_SIZE = 50
-# Staff never see a private self-check, nor the work of a guest.
-OPEN_TO_STAFF = Q(private=False, student__email__isnull=False)
 
 
 def visible_to(user: User) -> QuerySet[Submission]:
@@ -37,13 +36,12 @@ def history(request: HttpRequest, course: Course, slug: str) -> HttpResponse:
 
 def submission_page(request: HttpRequest, number: int) -> HttpResponse:
     user = reader(request)
-    if user is None:
-        return ask_to_sign_in(request)
-    found = visible_to(user).select_related("grade__marker", "attempt", "student", "exercise__course")
-    submission = get_object_or_404(found, pk=number)
+    related = ("grade__marker", "attempt", "student", "exercise__course")
+    submission = user and visible_to(user).select_related(*related).filter(pk=number).first()
+    if not (user and submission):
+        return not_yours(request)
     attempt = submission.attempt
-    digest = submission.exercise.versions.values_list("digest", flat=True).get(pk=attempt.version_id)
-    exercise, variant = exercise_with(digest), variant_in(attempt.variant)
+    exercise, variant = exercise_with(attempt.version_digest()), variant_in(attempt.variant)
     question = exercise.question
     is_code = question.marker is Marker.WORKER
     context = {
@@ -54,9 +52,7 @@ def submission_page(request: HttpRequest, number: int) -> HttpResponse:
         "is_code": is_code,
         "is_typed": question.is_typed,
         "is_own": submission.student == user,
-        "may_mark": user.is_instructor
-        and question.marker is Marker.PERSON
-        and submission.status != "invalid",
+        "may_mark": user.is_instructor and is_markable(submission),
         "rubric": getattr(question, "rubric", "") if user.is_instructor else "",
         "owner": owner_mark(request),
     }
@@ -68,15 +64,10 @@ def reopen(request: HttpRequest, number: int) -> HttpResponse:
     """Put an earlier answer back into the exercise's form, with the numbers that it answered."""
     student = writer(request)
     submission = get_object_or_404(Submission, pk=number, student=student, exercise__retired=False)
-    exercise, old = submission.exercise, submission.attempt
-    if exercise_with(exercise.digest).question.marker is not Marker.SERVER:
-        attempt = lessons_attempt(student, exercise)
-    elif old.version_id != exercise.current_id:
-        raise Refused("The exercise has been changed since, so this answer no longer fits it.")
-    elif old == Attempt.objects.filter(student=student, exercise=exercise, is_practice=False).last():
-        attempt = old
-    else:
-        attempt = start(student, exercise, old.variant_number, old.variant, is_practice=False)
+    if not may_read(request, submission.exercise.course):
+        return ask_to_sign_in(request)
+    rates.ANSWERS.spend(student.pk)
+    attempt = attempt_to_reopen(submission)
     attempt.draft = submission.response
     attempt.save(update_fields=["draft"])
-    return redirect(exercise)
+    return redirect(attempt)

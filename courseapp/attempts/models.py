@@ -12,6 +12,8 @@ from grading.verdict import Status, Verdict
 QUEUED = "queued"
 AWAITING_PERSON = "awaiting"
 FREE_STATUSES = (Status.INVALID, Status.FAULT)  # These give the attempt back.
+# Staff never see a private self-check, nor the work of a guest.
+OPEN_TO_STAFF = models.Q(private=False, student__email__isnull=False)
 
 
 class Attempt(models.Model):
@@ -34,6 +36,15 @@ class Attempt(models.Model):
     def __str__(self) -> str:
         return f"attempt {self.pk}"
 
+    def get_absolute_url(self) -> str:
+        if self.is_practice:
+            return reverse("practice", args=[self.exercise.course.slug, self.pk])
+        return self.exercise.get_absolute_url()
+
+    def version_digest(self) -> str:
+        """Without loading the version, which holds its datasets."""
+        return Version.objects.values_list("digest", flat=True).get(pk=self.version_id)
+
 
 class Submission(models.Model):
     """What was sent never changes. `status`, `score` and `grade` follow its current grade."""
@@ -42,9 +53,8 @@ class Submission(models.Model):
     student = models.ForeignKey(User, models.PROTECT, db_index=False)
     exercise = models.ForeignKey(Exercise, models.PROTECT)
     response = models.JSONField()
-    decimal_mark = models.CharField(
-        max_length=1
-    )  # The student's, so that a regrade reads 1,234 the same way.
+    # The student's, so that a regrade reads 1,234 the same way.
+    decimal_mark = models.CharField(max_length=1)
     received_at = models.DateTimeField(default=timezone.now)
     private = models.BooleanField()  # As was promised when it was sent, whatever the exercise later becomes.
     counts = models.BooleanField()  # Not once the worked solution has been seen.

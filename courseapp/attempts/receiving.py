@@ -1,11 +1,14 @@
 """Take in an answer. When one of these functions returns, it is committed and will get its verdict."""
 
 from django.db import transaction
+from django.utils import timezone
 
 from courseapp.accounts import rates
-from courseapp.accounts.models import User, lock
+from courseapp.accounts.guests import lock_writer
+from courseapp.accounts.models import User
 from courseapp.attempts.grades import record_grade
 from courseapp.attempts.models import AWAITING_PERSON, FREE_STATUSES, QUEUED, Attempt, Submission
+from courseapp.attempts.solutions import had_seen_solution
 from courseapp.courses.contents import exercise_with, variant_in
 from courseapp.courses.models import Lesson
 from courseapp.gradebook.scores import refresh_score
@@ -21,20 +24,22 @@ MOST_WAITING = 10
 
 
 def checked_response(fields: list[str]) -> Response:
-    response = [printable(text) for text in fields]
+    # A form feed is white space to Python, and would be a syntax error once it was replaced.
+    response = [printable(text.replace("\f", "")) for text in fields]
     if len(response) > MOST_FIELDS or sum(map(len, response)) > MAX_SOURCE_CHARACTERS:
         raise Refused(f"That is too long. The limit is {MAX_SOURCE_CHARACTERS:,} characters.", 413)
     return response
 
 
-def admit_code(student: User, address: str) -> None:
+def admit_code(student: User, address: str, *, is_run: bool) -> None:
     if student.is_guest:
         try:
             rates.GUEST_RUNS.spend(student.pk)
             rates.GUEST_RUNS_FROM_ADDRESS.spend(address)
         except Refused as refused:
             raise Refused(f"{refused} Or sign in, and go on now.", 429, sign_in=True) from refused
-    if Job.objects.filter(student=student, faults=0).count() >= MOST_WAITING:
+    # Counted apart, so that runs which pile up while no worker is there cannot keep a submission out.
+    if Job.objects.filter(student=student, faults=0, submission__isnull=is_run).count() >= MOST_WAITING:
         raise Refused(
             f"You have {MOST_WAITING} pieces of code waiting already. Let those be graded first.", 429
         )
@@ -44,7 +49,7 @@ def admit_code(student: User, address: str) -> None:
 def receive_submission(
     student: User, address: str, attempt: Attempt, response: Response, decimal_mark: str
 ) -> Submission:
-    lock(student.pk)
+    lock_writer(student.pk)
     rates.ANSWERS.spend(student.pk)
     exercise = attempt.exercise
     question = exercise_with(exercise.digest).question
@@ -62,15 +67,14 @@ def receive_submission(
     verdict = question.mark(variant_in(attempt.variant), response, decimal_mark)
     is_queued = verdict is None and question.marker is Marker.WORKER
     if is_queued:
-        admit_code(student, address)
-    seen = Attempt.objects.filter(student=student, exercise=exercise, variant_number=attempt.variant_number)
+        admit_code(student, address, is_run=False)
     submission = attempt.submissions.create(
         student=student,
         exercise=exercise,
         response=response,
         decimal_mark=decimal_mark,
         private=exercise.private,
-        counts=not seen.filter(revealed_at__isnull=False).exists(),
+        counts=not had_seen_solution(student, attempt, timezone.now()),
         status=QUEUED if is_queued else AWAITING_PERSON,
     )
     attempt.latest, attempt.draft = submission, response
@@ -94,9 +98,9 @@ def receive_run(
         source = checked_source(source)
     except UnusableSource as problem:
         raise Refused(str(problem), 400) from problem
-    lock(student.pk)
+    lock_writer(student.pk)
     rates.ANSWERS.spend(student.pk)
-    admit_code(student, address)
+    admit_code(student, address, is_run=True)
     if attempt:
         attempt.draft = [source]
         attempt.save(update_fields=["draft"])

@@ -1,17 +1,20 @@
 """The fragment under an exercise's form: a verdict or, until there is one, something that asks again."""
 
-from typing import Any
+from typing import Any, TypeVar
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
-from courseapp.accounts.guests import reader
+from courseapp.accounts.guests import reader, signed_in
 from courseapp.attempts.cards import card_for
 from courseapp.attempts.models import QUEUED, Attempt, Submission
 from courseapp.queue.health import trouble
 from courseapp.queue.models import Run
-from courseapp.refusals import Refused
+from courseapp.refusals import Refused, from_script
 from grading.verdict import Verdict
+
+Work = TypeVar("Work", Submission, Run)
 
 # Most verdicts are ready for the first of these. A slow one must not be asked for thousands of times.
 DELAYS_MS = (20, 20, 30, 50, 80, 120, 200, 300, 500, 700, 1000, 1000, 1000, 2000, 2000, 3000)
@@ -44,10 +47,11 @@ def run_result(request: HttpRequest, run: Run) -> HttpResponse:
     return result(request, run.attempt, tried=Verdict.model_validate_json(run.content))
 
 
-def owner_id(request: HttpRequest) -> int:
-    if student := reader(request):
-        return student.pk
-    if "HX-Request" in request.headers:
+def polled(request: HttpRequest, rows: QuerySet[Work], number: int) -> Work:
+    student = reader(request)
+    if student and (work := rows.filter(pk=number, student=student).first()):
+        return work
+    if from_script(request) and not signed_in(request):
         raise Refused(
             "You are no longer signed in. Your answer is saved, and will be graded.", 401, sign_in=True
         )
@@ -55,10 +59,10 @@ def owner_id(request: HttpRequest) -> int:
 
 
 def poll_submission(request: HttpRequest, number: int) -> HttpResponse:
-    found = Submission.objects.select_related("grade", "attempt__exercise__course")
-    return submission_result(request, get_object_or_404(found, pk=number, student=owner_id(request)))
+    rows = Submission.objects.select_related("grade", "attempt__exercise__course")
+    return submission_result(request, polled(request, rows, number))
 
 
 def poll_run(request: HttpRequest, number: int) -> HttpResponse:
-    found = Run.objects.select_related("attempt__exercise__course")
-    return run_result(request, get_object_or_404(found, pk=number, student=owner_id(request)))
+    rows = Run.objects.select_related("attempt__exercise__course")
+    return run_result(request, polled(request, rows, number))

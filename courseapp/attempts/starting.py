@@ -1,16 +1,15 @@
-"""Start attempts, and open their worked solutions."""
+"""Start attempts, or find the one to go on with."""
 
 import secrets
 
 from django.db import transaction
-from django.utils import timezone
 
-from courseapp.accounts.models import User, lock
-from courseapp.attempts.models import Attempt
+from courseapp.accounts.guests import lock_writer
+from courseapp.accounts.models import User
+from courseapp.attempts.models import Attempt, Submission
 from courseapp.courses.access import enrol
 from courseapp.courses.contents import exercise_with, lessons_variant
 from courseapp.courses.models import Exercise, Variant
-from courseapp.gradebook.models import Score
 from courseapp.refusals import Refused
 from exercises.kinds.base import Marker
 
@@ -36,38 +35,34 @@ def lessons_attempt(student: User, exercise: Exercise) -> Attempt:
     if attempt := own.last():
         return attempt
     with transaction.atomic():
-        lock(student.pk)
+        lock_writer(student.pk)
         return own.last() or start(student, exercise, 0, lessons_variant(exercise.digest), is_practice=False)
 
 
 def fresh_attempt(student: User, exercise: Exercise, *, is_practice: bool) -> Attempt:
     """On a variant that the student has not met or, failing that, the one met longest ago."""
     pool = Variant.objects.filter(version=exercise.current_id)
-    met = Attempt.objects.filter(student=student, exercise=exercise, version=exercise.current_id).order_by(
-        "-id"
-    )
-    newest_first = list(dict.fromkeys([*met.values_list("variant_number", flat=True), 0]))
+    met = Attempt.objects.filter(student=student, exercise=exercise, version=exercise.current_id)
+    newest_first = list(dict.fromkeys([*met.order_by("-id").values_list("variant_number", flat=True), 0]))
     unmet = sorted(set(pool.values_list("number", flat=True)) - set(newest_first))
     number = secrets.choice(unmet) if unmet else newest_first[-1]
     return start(student, exercise, number, pool.get(number=number).content, is_practice=is_practice)
 
 
-def may_reveal(exercise: Exercise, attempt: Attempt, score: Score | None) -> bool:
-    """After an honest try or, where attempts are limited, once nothing more can be gained."""
-    if score is None:
-        return False
-    if exercise.attempts_allowed:
-        return score.best == 1 or score.graded >= exercise.attempts_allowed
-    if exercise_with(exercise.digest).question.marker is Marker.PERSON:
-        return score.graded > 0
-    return attempt.latest_id is not None and score.graded > 0
+def attempt_to_reopen(submission: Submission) -> Attempt:
+    """The attempt that the exercise's page will show, with the numbers that the submission answered."""
+    student, exercise, old = submission.student, submission.exercise, submission.attempt
+    shown = Attempt.objects.filter(student=student, version=exercise.current_id, is_practice=False).last()
+    if old.version_id == exercise.current_id:
+        if shown and shown.variant_number == old.variant_number:
+            return shown
+        return start(student, exercise, old.variant_number, old.variant, is_practice=False)
+    if not survives_rewriting(old.version_digest(), exercise.digest):
+        raise Refused("The exercise has been changed since, so this answer no longer fits it.")
+    return shown or lessons_attempt(student, exercise)
 
 
-@transaction.atomic
-def reveal(attempt: Attempt) -> None:
-    lock(attempt.student_id)
-    score = Score.objects.filter(student=attempt.student_id, exercise=attempt.exercise).first()
-    if not attempt.revealed_at and not may_reveal(attempt.exercise, attempt, score):
-        raise Refused("The worked solution is not open yet.", 403)
-    attempt.revealed_at = attempt.revealed_at or timezone.now()
-    attempt.save(update_fields=["revealed_at"])
+def survives_rewriting(old_digest: str, new_digest: str) -> bool:
+    """Code and prose are worth keeping. A choice among old options is not."""
+    old, new = (exercise_with(digest).question.marker for digest in (old_digest, new_digest))
+    return old is new and new is not Marker.SERVER

@@ -11,7 +11,8 @@ from courseapp.attempts.cards import card_for, cards_for
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.receiving import checked_response, receive_run, receive_submission
 from courseapp.attempts.results import result, run_result, submission_result
-from courseapp.attempts.starting import fresh_attempt, lessons_attempt, reveal
+from courseapp.attempts.solutions import reveal
+from courseapp.attempts.starting import fresh_attempt, lessons_attempt
 from courseapp.courses.access import for_readers
 from courseapp.courses.contents import exercise_with, lessons_variant, variant_in
 from courseapp.courses.figures import frame_response
@@ -70,7 +71,7 @@ def submit(request: HttpRequest, course: Course, slug: str) -> HttpResponse:
     submission = receive_submission(
         student, rates.address_of(request), attempt, response, decimal_mark(request)
     )
-    return submission_result(request, submission) if from_script(request) else redirect(attempt.exercise)
+    return submission_result(request, submission) if from_script(request) else redirect(attempt)
 
 
 @require_POST
@@ -96,6 +97,8 @@ def save_draft(request: HttpRequest, course: Course, slug: str) -> HttpResponse:
 @for_readers
 def vary(request: HttpRequest, course: Course, slug: str) -> HttpResponse:
     student, attempt = posted_attempt(request, course, slug)
+    if not card_for(attempt).may_vary:
+        raise Refused("There is no other like it to try.")
     rates.ANSWERS.spend(student.pk)
     card = card_for(fresh_attempt(student, attempt.exercise, is_practice=False))
     context = {"card": card, "owner": owner_mark(request), "is_fresh": True}

@@ -30,11 +30,22 @@ def ask_to_sign_in(request: HttpRequest) -> HttpResponse:
     )
 
 
+def not_yours(request: HttpRequest) -> HttpResponse:
+    """For work that is missing or someone else's. It may be the visitor's, if a sign-in has expired."""
+    if signed_in(request):
+        raise Http404
+    return ask_to_sign_in(request)
+
+
+def may_read(request: HttpRequest, course: Course) -> bool:
+    return course.admits_guests or signed_in(request) is not None
+
+
 def for_readers(view: CourseView[Rest]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def checked(request: HttpRequest, course: str, *arguments: Any, **options: Any) -> HttpResponse:
         found = get_object_or_404(Course, slug=course)
-        if not found.admits_guests and not signed_in(request):
+        if not may_read(request, found):
             return ask_to_sign_in(request)
         return view(request, found, *arguments, **options)
 

@@ -27,9 +27,8 @@ def exercise_with(digest: str) -> Exercise:
 @lru_cache(maxsize=1024)
 def lessons_variant(digest: str) -> str:
     """It does not depend on a course's key, so the digest alone finds it."""
-    return models.Variant.objects.filter(version__digest=digest, number=0).values_list("content", flat=True)[
-        0
-    ]
+    firsts = models.Variant.objects.filter(version__digest=digest, number=0)
+    return firsts.values_list("content", flat=True)[0]
 
 
 @lru_cache(maxsize=4096)

@@ -42,17 +42,33 @@ def publish(folder: Folder, slug: str, grader: Grader) -> bool:
         if digest_of(exercise.model_dump_json()) not in standing
     }
     with transaction.atomic():
-        course.title, course.admits_guests = settings.title, settings.guests
-        course.content, course.digest = settings.model_dump_json(), digest
-        course.save()
-        course.lessons.update(retired=True)
-        course.exercises.update(retired=True)
-        rows = [store_lesson(course, lesson, position) for position, lesson in enumerate(lessons)]
-        homes = {id: row for row, lesson in zip(rows, lessons, strict=True) for id in lesson.exercise_ids}
-        for position, exercise in enumerate(exercises):
-            store_exercise(course, exercise, homes.get(exercise.id), position, pools.get(exercise.id))
-        requeue_faults(course)
-    return True
+        if not is_overtaken(course):
+            course.title, course.admits_guests = settings.title, settings.guests
+            course.content, course.digest = settings.model_dump_json(), digest
+            store_course(course, lessons, exercises, pools)
+            return True
+    return publish(folder, slug, grader)  # The pools were drawn for versions that no longer stand.
+
+
+def store_course(
+    course: models.Course, lessons: list[Lesson], exercises: list[Exercise], pools: dict[str, list[Variant]]
+) -> None:
+    course.save()
+    course.lessons.update(retired=True)
+    course.exercises.update(retired=True)
+    rows = [store_lesson(course, lesson, position) for position, lesson in enumerate(lessons)]
+    homes = {id: row for row, lesson in zip(rows, lessons, strict=True) for id in lesson.exercise_ids}
+    for position, exercise in enumerate(exercises):
+        store_exercise(course, exercise, homes.get(exercise.id), position, pools.get(exercise.id))
+    requeue_faults(course)
+
+
+def is_overtaken(course: models.Course) -> bool:
+    """Takes the course's lock, and says whether someone else has published it since it was read."""
+    rows = models.Course.objects.select_for_update(no_key=True)
+    stored, _ = rows.get_or_create(slug=course.slug, defaults={"draw_key": course.draw_key})
+    course.pk = stored.pk
+    return stored.digest != course.digest
 
 
 def store_lesson(course: models.Course, lesson: Lesson, position: int) -> models.Lesson:

@@ -9,7 +9,7 @@ from courseapp.accounts.rates import address_of
 from courseapp.attempts.cards import cards_for
 from courseapp.attempts.receiving import receive_run
 from courseapp.attempts.results import run_result
-from courseapp.courses.access import enrol, for_readers
+from courseapp.courses.access import enrol, for_readers, may_read
 from courseapp.courses.contents import course_in, page_of
 from courseapp.courses.figures import figure_html, frame_response
 from courseapp.courses.models import Course, Finish, Lesson
@@ -25,7 +25,7 @@ def lesson_in(course: Course, slug: str) -> Lesson:
 
 def home(request: HttpRequest) -> HttpResponse:
     courses = list(Course.objects.order_by("title"))
-    if len(courses) == 1 and (courses[0].admits_guests or signed_in(request)):
+    if len(courses) == 1 and may_read(request, courses[0]):
         return redirect(courses[0])
     return render(
         request, "courses/home.html", {"courses": courses, "trouble": None if courses else trouble()}
@@ -63,7 +63,8 @@ def lesson_page(request: HttpRequest, course: Course, slug: str) -> HttpResponse
     items: list[tuple[str, Any, Any]] = []
     for block in page.blocks:
         if block.kind == "exercise":
-            items.append((block.kind, block, cards[block.name]))
+            if block.name in cards:  # Not if the course was published again between the queries above.
+                items.append((block.kind, block, cards[block.name]))
         elif block.kind == "figure":
             figure = page.lesson.figures[int(block.name)]
             items.append(

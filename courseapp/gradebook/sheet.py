@@ -42,17 +42,15 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(FORMULA_STARTS) else cell
 
 
-def as_number(points: float) -> str:
-    return f"{points:.4f}".rstrip("0").rstrip(".")
+def as_number(points: float, places: int = 4) -> str:
+    return f"{points:.{places}f}".rstrip("0").rstrip(".")
 
 
 def as_csv(course: Course) -> bytes:
     """A cell is empty where nothing has been marked. The byte-order mark tells Excel that this is UTF-8."""
     exercises, students = list(marked_exercises(course)), students_of(course)
-    table, possible = (
-        earned(exercises, students.order_by()),
-        math.fsum(exercise.points for exercise in exercises),
-    )
+    table = earned(exercises, students.order_by())
+    possible = math.fsum(exercise.points for exercise in exercises)
     text = io.StringIO()
     # Quoted, so that a spreadsheet which splits at semicolons cannot start a cell inside a name.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)

@@ -1,4 +1,5 @@
 import math
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -9,15 +10,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 
-from courseapp.attempts.history import OPEN_TO_STAFF
-from courseapp.attempts.models import Submission
+from courseapp.attempts.models import OPEN_TO_STAFF, Submission
 from courseapp.courses.access import for_staff
 from courseapp.courses.models import Course, Exercise
-from courseapp.gradebook.sheet import as_csv, earned, marked_exercises, students_of
+from courseapp.gradebook.sheet import as_csv, as_number, earned, marked_exercises, students_of
 from courseapp.queue.health import trouble
 from grading.text import printable
 
 PAGE_SIZE = 100
+LONGEST_SEARCH = 254
 
 
 def columns_of(course: Course, exercises: list[Exercise]) -> list[dict[str, Any]]:
@@ -44,8 +45,9 @@ def gradebook(request: HttpRequest, course: Course) -> HttpResponse:
     possible = math.fsum(exercise.points for exercise in exercises)
     columns.append({"key": "total", "title": "Total", "ids": [e.pk for e in exercises], "possible": possible})
     columns = [column | {"descending": f"-{column['key']}"} for column in columns]
-    if search := printable(request.GET.get("find", "")).strip():
-        students = students.filter(Q(name__icontains=search) | Q(email__icontains=search))
+    if search := " ".join(printable(request.GET.get("find", ""))[:LONGEST_SEARCH].split()):
+        pattern = re.escape(search)  # SQLite's LIKE ignores case only in ASCII, and so would miss an É.
+        students = students.filter(Q(name__iregex=pattern) | Q(email__iregex=pattern))
     count, sort = students.count(), request.GET.get("sort", "name")
     if column := next((column for column in columns if column["key"] == sort.removeprefix("-")), None):
         points = Sum(
@@ -73,7 +75,7 @@ def gradebook(request: HttpRequest, course: Course) -> HttpResponse:
 
 def cell(marks: dict[int, float], ids: list[int]) -> str:
     found = [marks[exercise] for exercise in ids if exercise in marks]
-    return f"{round(math.fsum(found), 2):g}" if found else "–"
+    return as_number(math.fsum(found), 2) if found else "–"
 
 
 @for_staff

@@ -20,6 +20,8 @@ def review_first_try(submission: Submission, score: float) -> None:
     whose = {"student_id": submission.student_id, "exercise_id": submission.exercise_id}
     review = Review.objects.filter(**whose).first() or Review(**whose)
     card = Card.from_dict(review.card) if review.card else Card(card_id=submission.exercise_id)
+    if card.last_review and submission.received_at < card.last_review:
+        return  # It was graded late, and a newer answer has spoken since.
     rating = Rating.Good if score == 1 else Rating.Hard if score >= 0.75 else Rating.Again
     card, _ = scheduler.review_card(card, rating, submission.received_at)
     review.card, review.due_at, review.first_try = card.to_dict(), card.due, score

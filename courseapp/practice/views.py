@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -9,7 +9,7 @@ from courseapp.accounts.guests import owner_mark, reader, writer
 from courseapp.attempts.cards import card_for
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.starting import fresh_attempt
-from courseapp.courses.access import ask_to_sign_in, for_readers
+from courseapp.courses.access import for_readers, not_yours
 from courseapp.courses.models import Course
 from courseapp.practice.standing import MASTERED, Standing
 
@@ -53,12 +53,11 @@ def practise(request: HttpRequest, course: Course) -> HttpResponse:
 @for_readers
 def practice(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     student = reader(request)
-    if student is None:
-        return ask_to_sign_in(request)
-    mine = Attempt.objects.filter(student=student, exercise__course=course, exercise__retired=False)
-    attempt = get_object_or_404(
-        mine.select_related("exercise__course", "exercise__lesson", "latest__grade"), pk=number
-    )
+    found = Attempt.objects.filter(is_practice=True, exercise__course=course, exercise__retired=False)
+    found = found.select_related("exercise__course", "exercise__lesson", "latest__grade")
+    attempt = student and found.filter(pk=number, student=student).first()
+    if not attempt:
+        return not_yours(request)
     if attempt.version_id != attempt.exercise.current_id:
         return redirect(attempt.exercise)
     context = {"course": course, "card": card_for(attempt), "owner": owner_mark(request), "tab": "progress"}

@@ -74,7 +74,7 @@ class Service:
                 with self.grader.sandbox.child(weight, Limits()):
                     pass  # Waits until the parent is warm, so that no student has to.
             self.problem = ""
-        except (SandboxUnavailable, Lost) as problem:
+        except (SandboxUnavailable, Lost, OSError) as problem:  # A full disk must not stop the heart.
             if self.problem != str(problem):
                 log.error("Code cannot be graded here, so submissions will wait. %s", problem)
             self.problem = str(problem)

@@ -7,6 +7,7 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from courseapp.gradebook.sheet import as_number
 from exercises import markdown as rendering
 from exercises.figures import Frame, fit_frame
 from grading.verdict import Plot
@@ -67,7 +68,7 @@ def percent(share: float) -> str:
 
 @register.filter
 def points(value: float) -> str:
-    return f"{round(value, 2):g}"
+    return as_number(value, 2)
 
 
 @register.filter

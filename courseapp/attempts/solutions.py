@@ -1,0 +1,50 @@
+"""When a worked solution may be opened, and which answers it then gives away."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from courseapp.accounts.guests import lock_writer
+from courseapp.accounts.models import User
+from courseapp.attempts.models import Attempt
+from courseapp.courses.contents import exercise_with, variant_in
+from courseapp.courses.models import Exercise
+from courseapp.gradebook.models import Score
+from courseapp.refusals import Refused
+from exercises.kinds.base import Marker
+
+
+def may_reveal(exercise: Exercise, attempt: Attempt, score: Score | None) -> bool:
+    """After an honest try or, where attempts are limited, once nothing more can be gained."""
+    if score is None:
+        return False
+    tries = score.graded
+    if exercise_with(exercise.digest).question.marker is Marker.PERSON and tries:
+        tries = score.used  # Nobody marks an answer that was rewritten in time.
+    if exercise.attempts_allowed:
+        return score.best == 1 or tries >= exercise.attempts_allowed
+    return attempt.latest_id is not None and tries > 0
+
+
+@transaction.atomic
+def reveal(attempt: Attempt) -> None:
+    lock_writer(attempt.student_id)
+    score = Score.objects.filter(student=attempt.student_id, exercise=attempt.exercise).first()
+    if not attempt.revealed_at and not may_reveal(attempt.exercise, attempt, score):
+        raise Refused("The worked solution is not open yet.", 403)
+    attempt.revealed_at = attempt.revealed_at or timezone.now()
+    attempt.save(update_fields=["revealed_at"])
+
+
+def had_seen_solution(student: User, attempt: Attempt, moment: datetime) -> bool:
+    opened = Attempt.objects.filter(student=student, exercise=attempt.exercise_id, revealed_at__lte=moment)
+    if exercise_with(attempt.exercise.digest).question.marker is Marker.WORKER:
+        return opened.exists()  # The solution to code holds, whatever the examples are.
+    # By what was drawn, and not by number, because a new version may number its variants afresh.
+    return drawn_in(attempt.variant) in map(drawn_in, opened.values_list("variant", flat=True))
+
+
+def drawn_in(content: str) -> tuple[object, ...]:
+    variant = variant_in(content)
+    return variant.values, variant.key, variant.layout
