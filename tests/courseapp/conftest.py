@@ -1,0 +1,107 @@
+import copy
+from datetime import timedelta
+from itertools import count
+
+import pytest
+from django.apps import apps
+from django.db import transaction
+from django.utils import timezone
+
+from courseapp.accounts.links import new_link
+from courseapp.attempts.models import Attempt
+from courseapp.courses.models import Course, Question
+from courseapp.courses.publishing import publish
+from courseapp.queue.models import Run
+from courseapp.queue.worker import Service
+from exercises.folder import Folder
+from tests.courseapp.people import COURSE, Person, newest
+from tests.courseapp.small_course import FILES, write_course
+
+
+@pytest.fixture(scope="session")
+def published_rows(grader, tmp_path_factory, django_db_setup, django_db_blocker):
+    """The small course is published once, and its rows are copied into each test."""
+    folder = Folder(write_course(tmp_path_factory.mktemp("course"), FILES))
+    with django_db_blocker.unblock(), transaction.atomic():
+        publish(folder, "small", grader)
+        rows = {model: list(model.objects.all()) for model in apps.get_app_config("courses").get_models()}
+        transaction.set_rollback(True)
+    return rows
+
+
+@pytest.fixture
+def course(published_rows, db):
+    with transaction.atomic():
+        for model, rows in published_rows.items():
+            model.objects.bulk_create(map(copy.copy, rows))
+    return Course.objects.get()
+
+
+@pytest.fixture
+def republish(course, grader, tmp_path):
+    """Publishes the small course with some files replaced or, where the text is None, removed."""
+    editions = count()
+
+    def republish(changes, slug="small"):
+        files = {name: text for name, text in (FILES | changes).items() if text is not None}
+        return publish(Folder(write_course(tmp_path / str(next(editions)), files)), slug, grader)
+
+    return republish
+
+
+@pytest.fixture
+def worker(grader, monkeypatch):
+    # Only CPU time makes a run slow, so that a busy machine changes nothing.
+    monkeypatch.setattr("courseapp.queue.lanes.FAST_SECONDS", float("inf"))
+    service = Service(grader, slots=1)
+    service.problem = ""  # The sandbox has its own tests, and proving it warms every library.
+    yield service
+    service.stopping.set()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops the site's clock. Calling it with a timedelta moves that clock on."""
+    # Ahead of the real clock, from which the models' defaults still read.
+    moments = [timezone.now() + timedelta(minutes=5)]
+    monkeypatch.setattr(timezone, "now", lambda: moments[-1])
+    return lambda span: moments.append(moments[-1] + span)
+
+
+@pytest.fixture
+def guest(course):
+    return Person()
+
+
+@pytest.fixture
+def student(course):
+    return Person.with_account("Student One", "student@example.org")
+
+
+@pytest.fixture
+def classmate(course):
+    return Person.with_account("Student Two", "classmate@example.org")
+
+
+@pytest.fixture
+def instructor(course):
+    return Person.with_account("Instructor One", "instructor@example.org", is_instructor=True)
+
+
+@pytest.fixture
+def work(student):
+    """One of everything that a student can own, each holding the word OWN."""
+    student.submit("essay", "My OWN essay")
+    student.act("double", "run", answer="# My OWN code")
+    student.ask("My OWN question")
+    student.send(f"{COURSE}/practise", concept="counting")
+    return {
+        "course": COURSE,
+        "student": student.user.pk,
+        "submission": newest().pk,
+        "run": Run.objects.get().pk,
+        "question": Question.objects.get().pk,
+        "practice": Attempt.objects.get(is_practice=True).pk,
+        "version": student.form("double")["version"],
+        "token": new_link().split("/")[2],
+    }

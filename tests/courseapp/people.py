@@ -1,0 +1,125 @@
+"""People at their browsers, and a few ways to look at what they get."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from bs4 import BeautifulSoup
+from django.db import connection
+from django.test import Client
+
+from courseapp.accounts.models import User
+from courseapp.attempts.models import Attempt, Submission
+from courseapp.courses.contents import variant_in
+from courseapp.decoding import in_plain_text
+from courseapp.gradebook.models import Score
+from tests.visitor import PASSWORD
+
+COURSE = "/courses/small"
+SCRIPT = {"HX-Request": "true"}
+
+
+def soup(response):
+    return BeautifulSoup(response.text, "html.parser")
+
+
+def words(response):
+    return " ".join(soup(response).get_text(" ").split())
+
+
+def hidden_fields(response):
+    """What a page's forms send back unasked."""
+    fields = soup(response).select("input[name=owner], input[name=version], input[name=attempt]")
+    return {field["name"]: field["value"] for field in fields}
+
+
+def typed_in(response):
+    field = soup(response).select_one("[name=answer]")
+    return field.text.removeprefix("\n") if field.name == "textarea" else field["value"]
+
+
+def key_of(form):
+    """The right answer to the numbers that a form shows."""
+    return str(variant_in(Attempt.objects.get(pk=form["attempt"]).variant).key["answer"])
+
+
+def newest():
+    return Submission.objects.latest("id")
+
+
+def at_once(*actions):
+    """Their results, each from a thread with a connection of its own."""
+    start = threading.Barrier(len(actions))
+
+    def act(action):
+        try:
+            start.wait()
+            return action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as threads:
+        return list(threads.map(act, actions))
+
+
+class Person(Client):
+    """A guest, unless made by `with_account`."""
+
+    user = None
+
+    def _base_environ(self, **request):
+        return in_plain_text(super()._base_environ(**request))  # As the site's WSGI application does.
+
+    @classmethod
+    def with_account(cls, name, email, **fields):
+        person = cls()
+        person.user = User(name=name, email=email, **fields)
+        person.user.set_password(PASSWORD)
+        person.user.save()
+        person.force_login(person.user)
+        return person
+
+    def in_another_tab(self):
+        tab = Person()
+        tab.cookies, tab.user = self.cookies, self.user
+        return tab
+
+    def lose_sign_in(self):
+        del self.cookies["sessionid"]
+
+    def sign_in(self, email, **fields):
+        return self.post("/sign-in/", {"username": email, "password": PASSWORD, **fields})
+
+    def register(self, name="Student Three", email="three@example.org", url="/register/", **fields):
+        return self.post(url, {"name": name, "email": email, "password": PASSWORD, **fields})
+
+    def open(self, slug):
+        return self.get(f"{COURSE}/exercises/{slug}/")
+
+    def form(self, slug):
+        return hidden_fields(self.open(slug))
+
+    def act(self, slug, action, form=None, **fields):
+        """Press a button of an exercise's form, as it is now or as it was when `form` was read."""
+        fields = (form or self.form(slug)) | fields
+        return self.post(f"{COURSE}/exercises/{slug}/{action}", fields, headers=SCRIPT)
+
+    def submit(self, slug, *answers, form=None, **fields):
+        return self.act(slug, "submit", form, answer=answers, **fields)
+
+    def send(self, url, **fields):
+        """Post any other form."""
+        owner = f"user-{self.user.pk}" if self.user else self.form("seven")["owner"]
+        return self.post(url, {"owner": owner} | fields)
+
+    def poll(self, reply):
+        return self.get(soup(reply).select_one(".waiting")["hx-get"], headers=SCRIPT)
+
+    def ask(self, text):
+        anchor = soup(self.get(f"{COURSE}/lessons/first/")).select_one(".prose")["id"]
+        return self.send(f"{COURSE}/lessons/first/ask", anchor=anchor, text=text)
+
+    def mark(self, submission, percent, text="A reason."):
+        return self.send(f"{COURSE}/inbox/submissions/{submission.pk}", percent=percent, text=text)
+
+    def score(self, slug):
+        return Score.objects.filter(student=self.user, exercise__slug=slug).first()
