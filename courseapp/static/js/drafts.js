@@ -7,7 +7,7 @@ const RETRY_MS = 8000;
 const timers = new WeakMap();
 const sending = new WeakSet();
 
-const keyOf = (form) => `fitmark ${form.elements.owner.value} ${form.dataset.draft}`;
+const keyOf = (form, name = form.dataset.draft) => `fitmark ${form.elements.owner.value} ${name}`;
 const draftOf = (form) => JSON.stringify(new FormData(form).getAll("answer"));
 const say = (form, text) => (form.querySelector("[data-saved]").textContent = text);
 
@@ -75,6 +75,12 @@ document.addEventListener("input", ({ target }) => {
   withStorage((storage) => storage.setItem(keyOf(form), draftOf(form)));
   say(form, "Saving…");
   sendAfter(form, PAUSE_MS);
+});
+// A reopened answer must not be covered by a draft that is still in this browser.
+document.addEventListener("submit", ({ target }) => {
+  if (!target.dataset.reopens) return;
+  const prefix = keyOf(target, target.dataset.reopens);
+  withStorage((storage) => Object.keys(storage).forEach((key) => key.startsWith(prefix) && storage.removeItem(key)));
 });
 addEventListener("online", sendAll);
 addEventListener("pagehide", sendAll);

@@ -7,9 +7,11 @@ const editors = new WeakMap();
 let bundle;
 
 // The bundle is large, so a page fetches it only when it shows some code to edit.
+// If it does not come, the plain textarea serves.
 function loadBundle() {
-  return (bundle ??= new Promise((onload) => {
-    document.head.append(Object.assign(document.createElement("script"), { src: main.dataset.editor, onload }));
+  return (bundle ??= new Promise((done) => {
+    const script = { src: main.dataset.editor, onload: done, onerror: done };
+    document.head.append(Object.assign(document.createElement("script"), script));
   }));
 }
 
@@ -18,7 +20,7 @@ export function attachEditors(root) {
     if (textarea.closest("details:not([open])")) continue;
     const press = (button) => () => textarea.form.querySelector(button)?.click();
     loadBundle().then(() => {
-      if (editors.has(textarea)) return;
+      if (!window.FitmarkEditor || editors.has(textarea)) return;
       const hadFocus = document.activeElement === textarea;
       const options = { nonce: main.nonce, onRun: press("[data-run]"), onSubmit: press("[data-submit]") };
       editors.set(textarea, window.FitmarkEditor.attach(textarea, options));
@@ -29,8 +31,15 @@ export function attachEditors(root) {
 
 async function setCode(form, code, notes) {
   await loadBundle();
-  editors.get(form.querySelector("textarea.code")).setValue(code);
-  tell(form, [...notes, "Ctrl+Z in the editor brings back what was there."].join(" "));
+  const textarea = form.querySelector("textarea.code");
+  if (editors.has(textarea)) {
+    editors.get(textarea).setValue(code);
+    notes.push("Ctrl+Z in the editor brings back what was there.");
+  } else {
+    textarea.value = code;
+    textarea.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  tell(form, notes.join(" "));
 }
 
 async function upload(picker) {

@@ -16,4 +16,10 @@ function enliven(root) {
 enliven(document);
 document.addEventListener("htmx:load", ({ target }) => {
   if (target.matches(".exercise")) enliven(target);
+  // The form that had the focus has just been replaced.
+  if (target.matches(".thread")) target.focus();
+  // A verdict may land below the fold. A reader who has moved on is left where they are.
+  if (target.matches(".verdict") && target.closest("form").contains(document.activeElement)) {
+    target.querySelector(".reason").scrollIntoView({ block: "nearest" });
+  }
 });

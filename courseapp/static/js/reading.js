@@ -3,6 +3,7 @@
 const askForm = document.getElementById("ask-form");
 
 function openQuestion(paragraph) {
+  if (paragraph.nextElementSibling.matches("form.thread")) return paragraph.nextElementSibling.elements.text.focus();
   const form = askForm.content.firstElementChild.cloneNode(true);
   form.elements.anchor.value = paragraph.id;
   paragraph.after(form);
@@ -27,7 +28,9 @@ document.addEventListener("click", (event) => {
   } else if (target.matches(".ask")) {
     openQuestion(target.parentElement);
   } else if (target.matches("[data-cancel]")) {
+    const paragraph = target.form.previousElementSibling;
     target.form.remove();
+    paragraph.querySelector(".ask").focus();
   } else if (target.matches("[data-asking]")) {
     target.ariaPressed = document.body.classList.toggle("asking");
   }
