@@ -1,0 +1,35 @@
+"""Checks a page as it stands for accessibility, and for fit on a phone."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+AXE = Axe()
+EVERY_RULE = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+# The dark scheme changes nothing but colours.
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
+PHONE = {"width": 360, "height": 740}
+
+
+def violations(page, rules=EVERY_RULE):
+    found = AXE.run(page, options={"runOnly": rules, "resultTypes": ["violations"]}).response["violations"]
+    return [
+        f"{rule['id']}: {node['html'][:200]}"
+        for rule in found
+        for node in rule["nodes"]
+        # Screen readers read MathML, but axe takes a header that holds nothing else for an empty one.
+        if not (rule["id"] == "empty-table-header" and "<math" in node["html"])
+    ]
+
+
+def flaws_on_a_phone(page):
+    page.wait_for_load_state()
+    page.set_viewport_size(PHONE)
+    page.evaluate("document.fonts.ready")
+    flaws = []
+    for scheme, rules in ("dark", COLOUR_RULES), ("light", EVERY_RULE):
+        page.emulate_media(color_scheme=scheme)
+        flaws += [f"{scheme}: {violation}" for violation in violations(page, rules)]
+        if excess := page.evaluate(
+            "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+        ):
+            flaws.append(f"{scheme}: scrolls sideways by {excess} px")
+    return flaws
