@@ -93,7 +93,7 @@ class Verdict(Frozen):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def feedback(self) -> str:
-        paragraphs = [self.reason]
+        paragraphs = [self.reason] if self.reason else []
         for part in self.parts:
             if len(self.parts) > 1:
                 paragraphs.append(f"`{part.name}`: {part.reason}")

@@ -35,6 +35,8 @@ def onward(request: HttpRequest) -> HttpResponse:
 
 
 def form_page(request: HttpRequest, form: BaseForm, title: str, button: str, **more: Any) -> HttpResponse:
+    for field in form.fields.values():
+        field.label_suffix = ""
     return render(request, "accounts/form.html", {"form": form, "title": title, "button": button, **more})
 
 

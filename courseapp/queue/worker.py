@@ -19,7 +19,7 @@ from courseapp.queue.models import Job, Run, Worker
 from grading.engine.grader import Abandoned, Grader
 from grading.engine.selftest import self_test
 from grading.sandbox.child import Pace
-from grading.sandbox.limits import Limits, Lost, SandboxUnavailable
+from grading.sandbox.limits import Limits, SandboxUnavailable
 from grading.sandbox.weights import Weight
 from grading.verdict import Verdict, fault
 
@@ -74,10 +74,10 @@ class Service:
                 with self.grader.sandbox.child(weight, Limits()):
                     pass  # Waits until the parent is warm, so that no student has to.
             self.problem = ""
-        except (SandboxUnavailable, Lost, OSError) as problem:  # A full disk must not stop the heart.
+        except Exception as problem:  # Whatever it is, the heart must go on beating, to report it.
             if self.problem != str(problem):
                 log.error("Code cannot be graded here, so submissions will wait. %s", problem)
-            self.problem = str(problem)
+            self.problem = str(problem) or repr(problem)
 
     def drain(self) -> None:
         try:

@@ -22,7 +22,8 @@ def written(value: float, digits: int = SIGNIFICANT_DIGITS) -> str:
 
 def computed(value: float) -> str:
     """A result of arithmetic, without the rounding dust that an exact fit leaves in place of zero."""
-    return written(0 if abs(value) < 1e-11 else value, digits=7 if abs(value) >= 100 else SIGNIFICANT_DIGITS)
+    digits = 3 if abs(value) >= PLAIN_BELOW else 7 if abs(value) >= 100 else SIGNIFICANT_DIGITS
+    return written(0 if abs(value) < 1e-11 else value, digits)
 
 
 def per_cent(share: float) -> str:

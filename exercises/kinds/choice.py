@@ -92,10 +92,8 @@ class Choice(Kind):
         return scored(score, self.reason(hits, slips, len(right)), remarks, diagnosis)
 
     def reason(self, hits: int, slips: int, right: int) -> str:
-        if hits == right and not slips:
-            return "Right."
-        if not self.multiple:
-            return "Not that one."
+        if not self.multiple or (hits == right and not slips):
+            return ""  # The chosen option's own reason leads.
         wrong = f"You ticked {counted(slips, 'wrong option')}." if slips else "All that you ticked is right."
         return wrong + (" At least one right option is still unticked." if hits < right else "")
 
