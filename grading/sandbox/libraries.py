@@ -4,14 +4,13 @@ Fitmark's own packages, with the built-in references, are installed beside NumPy
 library by library, and never for a whole folder of packages.
 """
 
-import importlib.util
 import os
 import pkgutil
 import site
 import sys
 import sysconfig
 from collections.abc import Iterator
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 OFFERED = ("numpy", "pandas", "scipy", "sklearn", "matplotlib")
@@ -32,7 +31,8 @@ class Libraries:
         self.standard = Path(sysconfig.get_path("stdlib")).resolve()
         standard_names = [module.name for module in pkgutil.iter_modules([str(self.standard)])]
         names = [*OFFERED, *THEIR_NEEDS, *standard_names]
-        self.specs = {name: spec for name in names if (spec := importlib.util.find_spec(name))}
+        # By path alone: setuptools has a finder that answers for `distutils` by importing 14 MB of itself.
+        self.specs = {name: spec for name in names if (spec := PathFinder.find_spec(name))}
         self.third_party = [
             Path(place).resolve()
             for name in (*OFFERED, *THEIR_NEEDS)
