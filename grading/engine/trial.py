@@ -35,7 +35,7 @@ class Reply(Frozen):
     value: bytes | None = None
     raised: Raised | None = None
     unfit: Text = ""
-    stuck: Frames = []
+    stuck: Frames = Field(default_factory=list)
     spare_line: Line = 0
     figures: list[bytes] = Field(default=[], max_length=MOST_FIGURES)
     passed_over: list[Raised] = Field(default=[], max_length=10)
