@@ -54,33 +54,24 @@ class Marking:
         """The trial, and the outcome of its leakage probe."""
         with self.bench.run(part, self.pace, shown=True) as run, ExitStack() as stack:
             trial = run.trial
-            run.attempt(part.examples)
-            if draw is None or not trial.can_go_on:
-                return trial, None
-            drawn = run.child.wait_for(draw)
-            cases, probe = drawn.cases, drawn.probe
-            if probe is None:
-                run.attempt(cases)
-                return trial, None
-            # The probe has a child of its own, so that the code cannot remember what it chose before. That
-            # child then shares the work, on another core.
-            shared = [case for place, case in enumerate(cases) if place != probe.place][-1:]
-            over = threading.Event()
+            second, over = None, threading.Event()
             stack.callback(over.set)
-            second = self.threads.submit(self.alongside, part, [probe.case, *shared], over)
-            run.attempt([case for case in cases if not shared or case is not shared[0]])
-            run.finish()
-            if not trial.can_go_on:
-                return trial, None
-            return trial, trial.join(run.child.wait_for(second))
+            if draw and part.leak and trial.can_go_on:
+                second = self.threads.submit(self.alongside, part, draw, over)
+            run.attempt(part.examples)
+            if draw and trial.can_go_on:
+                run.attempt(shares_of(run.child.wait_for(draw))[0])
+            if second:
+                run.finish()
+            return trial, trial.join(run.child.wait_for(second)) if second and trial.can_go_on else None
 
-    def alongside(self, part: Part, cases: list[Case], over: threading.Event) -> Trial:
+    def alongside(self, part: Part, draw: Future[Draw], over: threading.Event) -> Trial:
         def pace(cpu_seconds: float) -> bool:
             if over.is_set():
                 raise NotNeeded
             return self.pace is not None and self.pace(cpu_seconds)
 
-        return self.bench.unseen(part, cases, pace)
+        return self.bench.unseen(part, shares_of(draw.result())[1], pace)
 
     def skip_culprit(self, trial: Trial) -> bool:
         """A top-level statement that works on one part, and meets a limit, must not cost the other parts."""
@@ -131,6 +122,19 @@ class Marking:
                 return sliding(part, score, "the held-out rows")
             status, reason = Status.INCORRECT, f"{works} its answers on the held-out rows are too far off."
         return PartVerdict(name=part.name, status=status, score=0, reason=reason, hint=hidden)
+
+
+def shares_of(draw: Draw) -> tuple[list[Case], list[Case]]:
+    """The cases for the first child, and for a second.
+
+    A leakage probe has a child of its own, so that the code cannot remember what it chose before. That child
+    then takes one more case, on another core.
+    """
+    if draw.probe is None:
+        return draw.cases, []
+    shared = [place for place in range(len(draw.cases)) if place != draw.probe.place][-1:]
+    own = [case for place, case in enumerate(draw.cases) if place not in shared]
+    return own, [draw.probe.case, *(draw.cases[place] for place in shared)]
 
 
 def passed(author: PartAuthor, marks: Sequence[judge.Marked], *, examples_only: bool) -> PartVerdict:
