@@ -51,7 +51,7 @@ class Parent:
         practise: Callable[[], None],
     ) -> None:
         self.control, self.weight, self.confinement = control, weight, confinement
-        self.roles, self.practise = roles, practise
+        self.roles = roles
         self.root = os.getcwd()
         # Confined first, so that Matplotlib's font cache lists only fonts that a child can open.
         confinement.confine_parent(self.root)
@@ -107,7 +107,6 @@ class Parent:
             self.confinement.confine_child(scratch)
             if self.weight is not Weight.FULL:  # There it would copy more pages than it saves.
                 rehearse(self.weight)
-            self.practise()
             channel.reply({"ready": True})
             job = channel.next_request()
             self.roles[job["role"]](job)

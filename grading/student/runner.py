@@ -50,7 +50,7 @@ def serve(job: Message) -> None:
 
 
 def practise() -> None:
-    """Take a run's usual path once. In an idle child, this copies the pages that the run would write to."""
+    """Take a run's usual path in the warm parent, so that Python has optimised it before any fork."""
     source = "import numpy as np\ndef f(x):\n    return np.ones(2) * x"
     program = Program(
         {"source": source, "name": "f", "arity": 1, "script": None, "forbidden": [], "skip": []}

@@ -78,9 +78,7 @@ def test_a_submission_goes_through_redis_and_postgresql_to_a_worker(site, broker
     instructor = Visitor(site.url).register("Instructor", "instructor@example.org", site.instructor_link())
     assert '"Student One","one@example.org"' in instructor.request(f"{COURSE}/gradebook/marks.csv")
     assert "Student One" in instructor.request(f"{COURSE}/gradebook/?sort=-total")
-    scores = (
-        "select reported from gradebook_score, accounts_user u where u.id = student_id and email ~ 'one@'"
-    )
+    scores = "select reported from gradebook_score, accounts_user u where u.id = student_id and email ~ 'one'"
     assert query(site, scores) == [(1.0,)]
 
 

@@ -67,7 +67,8 @@ def ties_broken_on_test(*arguments):
 
 @mistake(
     "tuned-on-train",
-    "You chose k on the training rows, where each row is its own nearest neighbour. Choose on the validation rows.",
+    "You chose k on the training rows, where each row is its own nearest neighbour. Choose on the "
+    "validation rows.",
 )
 def best_on_train(X_train, y_train, X_val, y_val, X_test, y_test, ks):
     test = accuracies(X_train, y_train, X_test, y_test, ks)
@@ -96,8 +97,8 @@ def position(X_train, y_train, X_val, y_val, X_test, y_test, ks):
 
 @mistake(
     "refit-with-validation",
-    "You fitted again on the training and validation rows together. That is often sensible, but this exercise "
-    "asks for the model that was fitted on the training rows only.",
+    "You fitted again on the training and validation rows together. That is often sensible, but this "
+    "exercise asks for the model that was fitted on the training rows only.",
 )
 def refit(X_train, y_train, X_val, y_val, X_test, y_test, ks):
     test = accuracies(np.vstack([X_train, X_val]), np.append(y_train, y_val), X_test, y_test, ks)

@@ -44,7 +44,8 @@ def least_squares(X, y, penalty):
 
 @mistake(
     "penalty-times-n",
-    "Your penalty is too strong by the number of rows. It is added to the sum of squared errors, not to their mean.",
+    "Your penalty is too strong by the number of rows. It is added to the sum of squared errors, not to "
+    "their mean.",
 )
 def against_the_mean(X, y, penalty):
     return ridge(X, y, penalty * len(X))
