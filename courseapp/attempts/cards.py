@@ -1,10 +1,11 @@
 """An exercise as one student sees it. It gives a template no key until the solution is opened."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
 
 from django.db.models import Max
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from courseapp.accounts.models import User
 from courseapp.attempts.models import Attempt, Submission
@@ -14,7 +15,22 @@ from courseapp.courses.contents import exercise_with, lessons_variant, variant_c
 from courseapp.courses.figures import figure_html
 from courseapp.courses.models import Exercise
 from courseapp.gradebook.models import Score
-from exercises.kinds.base import Marker, Response
+from exercises.kinds.base import Marker, Response, Variant
+
+
+def fields_html(digest: str, url: str, variant: Variant, draft: Response) -> SafeString:
+    exercise = exercise_with(digest)
+    form = exercise.question.form(variant, draft)
+    if "figure" in form:
+        form["figure"] = figure_html(form["figure"], f"{url}figure", digest, draft)
+    context = {"form": form, "slug": exercise.id, "title": exercise.title}
+    return render_to_string(f"kinds/{exercise.question.kind}.html", context)
+
+
+@lru_cache(maxsize=1024)
+def untouched_fields(digest: str, url: str) -> SafeString:
+    """The same for every student who has not begun the exercise."""
+    return fields_html(digest, url, variant_in(lessons_variant(digest)), [])
 
 
 @dataclass
@@ -32,7 +48,6 @@ class Card:
         )
         self.is_code = self._content.question.marker is Marker.WORKER
         self.url = self.exercise.get_absolute_url()
-        self.template = f"kinds/{self.exercise.kind}.html"
 
     def filled(self, text: str) -> str:
         return text if self.is_code else self._variant.fill(text)
@@ -45,14 +60,11 @@ class Card:
     def hints(self) -> list[str]:
         return [self.filled(hint) for hint in self._content.hints]
 
-    @cached_property
-    def form(self) -> dict[str, Any]:
-        form = self._content.question.form(self._variant, self.draft or [])
-        if "figure" in form:
-            form["figure"] = figure_html(
-                form["figure"], f"{self.url}figure", self.exercise.digest, self.draft
-            )
-        return form
+    @property
+    def fields(self) -> SafeString:
+        if self.attempt or self.draft:
+            return fields_html(self.exercise.digest, self.url, self._variant, self.draft or [])
+        return untouched_fields(self.exercise.digest, self.url)
 
     @property
     def draft_name(self) -> str:
