@@ -17,7 +17,7 @@ from grading.verdict import Verdict
 Work = TypeVar("Work", Submission, Run)
 
 # Most verdicts are ready for the first of these. A slow one must not be asked for thousands of times.
-DELAYS_MS = (12, 15, 30, 50, 80, 120, 200, 300, 500, 700, 1000, 1000, 1000, 2000, 2000, 3000)
+DELAYS_MS = (20, 20, 30, 50, 80, 120, 200, 300, 500, 700, 1000, 1000, 1000, 2000, 2000, 3000)
 POLLS_BEFORE_DOUBT = 10
 
 
