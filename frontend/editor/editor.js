@@ -75,6 +75,7 @@ function attach(textarea, { nonce = "", onRun, onSubmit } = {}) {
       accessibility(textarea),
       keepInStep(textarea),
       lineNumbers(),
+      EditorView.lineWrapping,
       highlightSpecialChars(),
       history(),
       // The bare language: python() would add its completions.

@@ -21,6 +21,7 @@ from grading.values.types import Array
 HIGHEST_DEGREE = 12
 MOST_FITS = 30_000  # That `best` may have to try, penalties aside.
 BATCH = 2_000_000  # Residuals held at once.
+MOST_ROWS_SUMMED = 100
 
 
 class LeastSquaresDeclaration(Declaration):
@@ -118,8 +119,8 @@ class LeastSquares(Family[LeastSquaresDeclaration]):
         rows, fit, degree = self.training(values), self.fit(values), int(values["degree"])
         shape = "line" if degree <= 1 else f"curve of degree {degree}"
         panels = fit_panels(self.axes, lambda x: fit(x)[0], f"Fitted {shape}", rows, self.unseen)
-        # A sum grows with the rows, so it cannot be compared between different numbers of them.
-        squared = "mse" if self.unseen or self.declared.rows else "sse"
+        # A sum grows with the rows, so it says little where they are many, or their number varies.
+        squared = "mse" if self.unseen or self.declared.rows or len(rows) > MOST_ROWS_SUMMED else "sse"
         labels = {name: LOSS_LABELS[name] for name in ("mae", squared)}
         if self.unseen:
             labels["held_out_mse"] = "Held-out mean squared error"
