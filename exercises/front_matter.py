@@ -90,6 +90,7 @@ class Yaml:
         if first["type"] == "extra_forbidden":
             guess = get_close_matches(name, [*model.model_fields, *others], 1)
             text = f"There is no setting `{name}` here." + (f" Did you mean `{guess[0]}`?" if guess else "")
+            text += " Between { and }, text that holds a comma needs quotes." * (not guess)
         elif first["type"] == "missing":
             text = f"`{name}` is missing."
         elif name:

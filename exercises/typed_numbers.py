@@ -36,6 +36,8 @@ UNIT_NAMES = (
 )
 
 LEAD_IN = re.compile(r"(?:[^\W\d]\w*(?:\([\w .,]*\))?\s*(?=[=≈≃≅]))?[=≈≃≅~∼\s]*")
+# The period of a rent or a wage, which changes nothing.
+PERIOD = re.compile(r"\s*(?:(?:/|\b(?:per|a|each) ) ?(?:day|week|month|year)|\bmonthly)$", re.IGNORECASE)
 LETTER = r"[^\W\d_]"
 TOKEN = (
     r"(?P<numeral>[.,]?[0-9](?:[0-9.,'_]| (?=[0-9]))*)(?: ?e ?(?P<exponent>[+-]?[0-9]+))?"
@@ -70,7 +72,9 @@ def read_number(text: str, unit: Unit = NO_UNIT, decimal_mark: str = ".") -> Fra
     """The value in the question's unit. `decimal_mark` settles only what is ambiguous, such as `1,234`."""
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"This is too long; type a number in at most {MAX_LENGTH} characters.")
-    text = LEAD_IN.sub("", plain(text), count=1).removesuffix(".")
+    text = PERIOD.sub("", LEAD_IN.sub("", plain(text), count=1).removesuffix("."))
+    if unit.scale in SCALE_NAMES:
+        text = text.removesuffix(f"({unit.symbol} {SCALE_NAMES[unit.scale]}s)")  # The field's own label.
     if not text:
         raise Unreadable("There is no number here; type one, such as 12.5.")
     tokens = tokens_of(text, unit, decimal_mark)

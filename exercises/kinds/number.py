@@ -69,6 +69,7 @@ class Number(Kind, Quantity):
         for wrong_key, wrong in sorted(mistaken, key=lambda pair: abs(pair[0] - value)):
             if self.resembles(value, wrong_key) and abs(value - wrong_key) < abs(value - key):
                 return scored(0, variant.fill(wrong.message), diagnosis=wrong.id)
+        self.check_scale(value, key)
         return scored(0, self.general_reason(value, key))
 
     def trials(self, variant: Variant) -> Iterator[Trial]:

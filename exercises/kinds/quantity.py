@@ -99,6 +99,12 @@ class Quantity(Settings):
         except Unreadable as problem:
             raise Unusable(str(problem)) from problem
 
+    def check_scale(self, value: Fraction, key: Fraction) -> None:
+        """377,000 where 377 thousand is right may be the amount written out. That slip costs no attempt."""
+        if self.scale != 1 and abs(value) >= self.scale and abs(value) > abs(key) * self.scale / 10:
+            asked, meant = self.field()["unit"], self.write(value / self.scale)
+            raise Unusable(f"The answer is asked for in {asked}. If you mean {meant}, type it that way.")
+
     def write(self, value: Fraction | float) -> str:
         return write_number(value, self.measure)
 
@@ -122,7 +128,8 @@ class Quantity(Settings):
             return "That has the right size and the wrong sign."
         for factor in (10, 100, 1000, 10**6):
             if key and (self.accepts(value * factor, key) or self.accepts(value / factor, key)):
-                return f"That is out by a factor of {factor:,}. Check the unit that the question asks for."
+                suspect = "the unit that the question asks for" if self.unit else "the decimal point"
+                return f"That is out by a factor of {factor:,}. Check {suspect}."
         if abs(value - key) <= abs(key) / 100:
             return f"That is close, but not close enough. {self.rule()}"
         return f"{self.write(value)} is too {'high' if value > key else 'low'}."

@@ -13,7 +13,7 @@ from grading.engine.trial import Outcome
 from grading.text import counted, printable
 from grading.values.compare import leaves
 from grading.values.shape import Misfit
-from grading.values.types import alternatives
+from grading.values.types import Unordered, alternatives
 from grading.verdict import PartVerdict, Status
 
 HARD_CODED = "hard-coded"
@@ -141,7 +141,12 @@ def general_reason(author: PartAuthor, shown: Marked, wrong: Sequence[Marked], c
         if outcome.output.strip():
             return f"{who} prints, but returns nothing. `print` only shows a value; `return` hands it back."
         return f"{who} returns nothing. End it with `return` and the answer."
-    if shown.shaped is None and patterns.are_reordered(part, outcome.value, outcome.case.expected):
+    has_order = not isinstance(outcome.value, Unordered)
+    if (
+        shown.shaped is None
+        and has_order
+        and patterns.are_reordered(part, outcome.value, outcome.case.expected)
+    ):
         return f"You have the right values, in another order. Return ({', '.join(part.comparison.names)})."
     if shown.complaint:
         return shown.complaint

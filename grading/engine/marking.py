@@ -46,7 +46,7 @@ class Marking:
             trial, probed = self.tried(author.part, draw)
         self.trials.append(trial)
         verdict = self.verdict_on(author, trial, examples_only=draw is None)
-        if draw and probed and verdict.score > 0:
+        if draw and probed and (verdict.score > 0 or only_examples_missed(author, trial, verdict)):
             return leak_in(self.bench, trial, draw.result(), probed, self.pace) or verdict
         return verdict
 
@@ -122,6 +122,12 @@ class Marking:
                 return sliding(part, score, "the held-out rows")
             status, reason = Status.INCORRECT, f"{works} its answers on the held-out rows are too far off."
         return PartVerdict(name=part.name, status=status, score=0, reason=reason, hint=hidden)
+
+
+def only_examples_missed(author: PartAuthor, trial: Trial, verdict: PartVerdict) -> bool:
+    """Then no drawn case can name the mistake, but a leak still may."""
+    drawn = [outcome for outcome in trial.outcomes if outcome.case.kind == "drawn"]
+    return verdict.status == Status.INCORRECT and all(mark.score == 1 for mark in judge.mark(author, drawn))
 
 
 def shares_of(draw: Draw) -> tuple[list[Case], list[Case]]:

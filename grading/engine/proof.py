@@ -61,7 +61,7 @@ def prove_part(author: PartAuthor) -> float:
         if worth(author, cases, [alternatives(answer)[0] for answer in author.solve(cases)]) < 1:
             raise AuthorFault(f"{part.name} gives another answer when it is run again.", part.line)
         if worth(author, cases, [alternatives(cases[0].expected)[0]] * len(cases)) > 0:
-            problem = "Returning the example's answer every time earns marks. Vary the cases more"
+            problem = "On some draws, the example's answer earns marks on every case. Add a drawn case"
             raise AuthorFault(f'{problem}, or add that as a @mistake("hard-coded", …).', part.line)
         if number < DRAWS_MET_WITH_JUNK:
             meet_with_junk(author, cases)

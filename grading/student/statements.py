@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import copy
 import warnings
 from collections.abc import Iterator
 from types import CodeType
@@ -54,7 +55,7 @@ def compiled(text: str, first_line: int) -> list[Statement]:
     statements, flags = [], 0
     try:
         with warnings.catch_warnings(action="ignore"):
-            for node in ast.parse("\n" * (first_line - 1) + text, FILENAME).body:
+            for node in one_import_each(ast.parse("\n" * (first_line - 1) + text, FILENAME).body):
                 code = compile(ast.Module([node], []), FILENAME, "exec", flags, dont_inherit=True)
                 flags |= code.co_flags & __future__.annotations.compiler_flag
                 statements.append(Statement(node, code))
@@ -62,6 +63,18 @@ def compiled(text: str, first_line: int) -> list[Statement]:
         message = "the code is nested too deeply, or is not text"
         raise SyntaxError(message, (FILENAME, first_line, 0, "")) from error
     return statements
+
+
+def one_import_each(nodes: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """In `import seaborn, pandas`, a library that is missing must not take the other with it."""
+    for node in nodes:
+        if isinstance(node, ast.Import | ast.ImportFrom) and len(node.names) > 1:
+            for name in node.names:
+                single = copy.copy(node)
+                single.names = [name]
+                yield single
+        else:
+            yield node
 
 
 def names_bound(node: ast.AST) -> Iterator[str]:

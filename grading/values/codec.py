@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from grading.values.types import AnyOf, Array, Column, Opaque, Table
+from grading.values.types import AnyOf, Array, Column, Opaque, Table, Unordered
 
 MAX_BYTES = 16_000_000
 MAX_ITEMS = 500_000  # Python objects; the numbers in an array count as bytes only.
@@ -144,7 +144,7 @@ class Encoder(Budget):
             case MappingView() | Iterator() | range() | deque():
                 return self.tagged("list", value, depth)  # type: ignore[arg-type]
             case Set():
-                return self.tagged("list", in_fixed_order(value), depth)
+                return self.tagged("set", in_fixed_order(value), depth)
         if is_dataclass(value) and not isinstance(value, type):  # In order, like a named tuple.
             return self.tagged("tuple", (getattr(value, field.name) for field in fields(value)), depth)
         if not isinstance(value, type | np.generic) and hasattr(value, "__array__"):
@@ -250,6 +250,8 @@ class Decoder(Budget):
                 return dict(zip(items[::2], items[1::2], strict=True))
             case "list", _:
                 return items
+            case "set", _:
+                return Unordered(items)
             case "tuple", _:
                 return tuple(items)
             case "any", _:

@@ -9,7 +9,7 @@ import numpy as np
 
 from grading.values.shape import WHOLE, Misfit, conform
 from grading.values.symmetry import ALIGNERS
-from grading.values.types import Array, Column, Table, alternatives
+from grading.values.types import Array, Column, Table, Unordered, alternatives
 
 # Rounding noise grows with the inputs, and is all there is where the right answer is zero.
 NOISE = 1e-10
@@ -31,6 +31,8 @@ class Comparison:
 
     def conform(self, answer: Any, expected: Any) -> Any:
         """The answer in the expected shape, with any order, sign or labelling that is free undone."""
+        if isinstance(answer, Unordered) and len(answer) > 1 and "order" not in self.up_to.values():
+            raise Misfit("The result is a set, which has no order. Use round brackets, not curly ones.")
         shaped = conform(
             answer, expected, f"`{self.names[0]}`" if len(self.names) == 1 else WHOLE, self.names
         )

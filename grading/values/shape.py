@@ -180,7 +180,8 @@ def conform_array(answer: Any, expected: Array, where: str) -> Array:
     is_text = expected.dtype.kind in "OU"
     if array is None or long_sides(array) != long_sides(expected):
         noun = "string" if is_text else "number"
-        wanted = f"a single {noun}" if expected.size == 1 else counted(expected.size, noun)
+        wanted = counted(expected.size, noun) + " here" * (expected.size == 1)
+        wanted = wanted if expected.ndim else f"a single {noun}"
         wanted = describe(expected) if len(long_sides(expected)) > 1 else wanted
         raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}.")
     if array.size and (array.dtype.kind == "O") != is_text:

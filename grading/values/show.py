@@ -33,6 +33,8 @@ def describe(value: Any) -> str:
             return f"a Series of {counted(len(value.values), 'value')}"
         case Table():
             return f"a DataFrame of {counted(len(value), 'row')} and {counted(len(value.columns), 'column')}"
+        case Opaque("method" | "builtin_function_or_method"):
+            return "a method that was not called (add its brackets, as in `x.mean()`)"
         case Opaque():
             return f"an object of type {printable(value.type_name)}"
     return "something that is not a number"

@@ -32,6 +32,10 @@ class Table:
         return len(next(iter(self.columns.values()), ()))
 
 
+class Unordered(list[Any]):
+    """What was a set."""
+
+
 @dataclass(frozen=True)
 class Opaque:
     """Stands for an object that is not data, such as a function or a fitted model."""

@@ -36,3 +36,11 @@ def test_every_kind_has_an_example(root):
     folder = Folder(root)
     ids = folder.exercise_files.keys() - {"mean-error"}
     assert {folder.exercise(id).question.kind for id in ids} == set(KINDS)
+
+
+def test_the_python_file_for_blanks_gives_their_keys(tmp_path, grader):
+    [settings] = [text for text in SETTINGS if "kind: parts" in text]
+    [python] = [fence.content for fence in FENCES if fence.info == "python"]
+    settings = settings.replace(", answer: 280", "").replace(", answer: 10", "")
+    files = {"course.md": COURSE, "exercises/steps.md": exercise(settings), "exercises/steps.py": python}
+    assert problems_in(write_course(tmp_path, files), grader) == []

@@ -200,3 +200,12 @@ def test_any_text_is_read_or_refused_in_a_sentence(text, unit):
         outcome = str(refusal)
     assert outcome.replace("\u202f", " ").isprintable() or outcome.endswith(".")
     assert 0 < len(outcome) < 160
+
+
+@pytest.mark.parametrize("text", ["₦2,020,000/month", "2,020,000 per month", "2 020 000 naira a month."])
+def test_the_period_of_a_rent_changes_nothing(text):
+    assert read_number(text, Unit("₦")) == 2_020_000
+
+
+def test_the_label_of_the_field_may_be_typed_after_the_number():
+    assert read_number("377 ($ thousands)", Unit("$", 1000)) == 377

@@ -44,7 +44,8 @@ def test_every_exercise_is_placed_and_has_concepts_a_hint_and_a_solution():
         ),
         ("held-out-house", "age-sign", ["383", "$383k", "383,0", "$383,000"]),
         ("held-out-house", "added-intercept", ["371.79", "371,8", "373.45", "372"]),
-        ("held-out-house", "incorrect", ["376", "-377", "37.7", "377000"]),
+        ("held-out-house", "incorrect", ["376", "-377", "37.7"]),
+        ("held-out-house", "invalid", ["377000", "383000"]),
         (
             "held-out-house",
             "invalid",

@@ -35,7 +35,7 @@ RESPONSES = {
         RIGHT: [["281"], ["£281k"], ["£281,000"], ["3 * 80 + 41"], ["281.05"], ["280,95"]],
         ("partial", 0.25, "no-offset"): [["243"], ["£243k"]],
         ("incorrect", 0, "no-offset"): [["243.3"]],
-        WRONG: [["281.06"], ["-281"], ["281000"], ["0"]],
+        WRONG: [["281.06"], ["-281"], ["2810"], ["0"]],
         INVALID: [[], [""], ["$281"], ["281", "243"], ["281 or 243"], ["1/0"], ["nan"]],
     },
     "parts": {
@@ -114,7 +114,7 @@ def test_any_response_gets_a_verdict_that_can_be_stored_and_shown(name, response
             assert kind.marker is not Marker.SERVER
         else:
             assert (verdict.status == "correct") == (verdict.score == 1)
-            assert verdict.reason
+            assert verdict.reason or verdict.remarks[0].text
             assert "\\u0000" not in verdict.model_dump_json()
         assert kind.form(variant, given_response)
         assert isinstance(kind.in_words(variant, given_response), str)

@@ -94,7 +94,8 @@ def test_equal_parts_add_up_to_exactly_full_marks(count):
     ("text", "reason"),
     [
         ("-281", "wrong sign"),
-        ("281000", "factor of 1,000"),
+        ("0.281", "factor of 1,000"),
+        ("281000", "If you mean £281 thousand"),
         ("282", "close"),
         ("5", "too low"),
         ("900", "too high"),

@@ -38,7 +38,7 @@ ON_ARRAYS = {
     "junk answer": declared("check=lambda case, a, b: case.x[int(a)] == case.x[b]", "len(x) - 1"),
     "must return a Fit": declared("plot=lambda case, answer: None"),
     "must have one length": declared("plot=lambda case, answer: Fit(case.x, case.x, [answer])"),
-    "every time earns marks": declared("absolute=99"),
+    "earns marks on every case": declared("absolute=99"),
     "run again": "calls = iter(range(99))\n" + declared("", "next(calls) if len(x) == 3 else 0"),
     "own top changes": declared("returns='top', leak=unchanged('top', when_shuffled='x')", "x[0]"),
     "one of the parameters": declared("returns='m', leak=unchanged('m', when_shuffled='y')"),

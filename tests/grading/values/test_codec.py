@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grading.values.codec import MAX_BYTES, MAX_ITEMS, UnfitValue, decode, encode
-from grading.values.types import AnyOf, Column, Opaque, Table
+from grading.values.types import AnyOf, Column, Opaque, Table, Unordered
 from tests.grading.values.strategies import seeded, values
 
 
@@ -33,7 +33,7 @@ def spelled_out(value):
         return str(value.dtype), value.shape, spelled_out(value.ravel().tolist())
     if kind in (Column, Table, AnyOf, Opaque):
         return kind, spelled_out(vars(value))
-    if kind in (list, tuple, dict):
+    if kind in (list, tuple, dict, Unordered):
         return kind, [spelled_out(item) for item in (value.items() if kind is dict else value)]
     assert kind in (type(None), bool, int, float, str, bytes)
     return repr(value)
@@ -61,8 +61,8 @@ def test_plain_data_comes_back_as_it_went(value):
         ([Fraction(1, 2), Decimal("0.5"), 0.5 + 0j], [0.5, 0.5, 0.5]),
         ([10**400, -Fraction(10**400), Decimal("sNaN")], [math.inf, -math.inf, math.nan]),
         ([range(2), deque([1]), iter([2]), {3: 4}.values()], [[0, 1], [1], [2], [4]]),
-        ({"b", 2, "a", 1}, [1, 2, "a", "b"]),
-        ({None, 1}, [1, None]),
+        ({"b", 2, "a", 1}, Unordered([1, 2, "a", "b"])),
+        ({None, 1}, Unordered([1, None])),
         (OrderedDict({np.int64(1): 2}), {1: 2}),
         (np.arange(6, dtype=">i2").reshape(2, 3).T, np.array([[0, 3], [1, 4], [2, 5]])),
         (np.array([2**64 - 1], np.uint64), np.array([2.0**64])),

@@ -41,7 +41,7 @@ def accuracies(X_known, y_known, X, y, ks):
 @reference(
     returns="k, test_accuracy",
     tolerance=0,
-    absolute=5.1e-5,
+    absolute=5.1e-4,
     leak=unchanged("k", when_shuffled="y_test", mistake="tuned-on-test"),
 )
 def choose_k(X_train, y_train, X_val, y_val, X_test, y_test, ks):
@@ -57,6 +57,13 @@ def choose_k(X_train, y_train, X_val, y_val, X_test, y_test, ks):
 def best_on_test(X_train, y_train, X_val, y_val, X_test, y_test, ks):
     test = accuracies(X_train, y_train, X_test, y_test, ks)
     return any_of((k, test[k]) for k in tied_best(test))
+
+
+@mistake("tuned-on-test")
+def best_on_both(X_train, y_train, X_val, y_val, X_test, y_test, ks):
+    test = accuracies(X_train, y_train, X_test, y_test, ks)
+    validation = accuracies(X_train, y_train, X_val, y_val, ks)
+    return any_of((k, test[k]) for k in tied_best({k: validation[k] + test[k] for k in ks}))
 
 
 @mistake("tuned-on-test")

@@ -1,12 +1,11 @@
-import numpy as np
 from fitmark import Fit, dataset, drawn, example, mistake, reference
 
 
 def cases(rng):
     yield example("the four Lagos flats", *dataset("lagos").columns("area", "rent"))
-    for n in (5, 30, 400):
-        area = rng.choice(np.arange(250, 1400), n, replace=False) / 10
-        rent = rng.uniform(2e3, 6e3) * area + rng.normal(rng.uniform(4e4, 9e4), 6e3, n)
+    for n, base in ((5, 6e4), (30, -3e4), (400, 6e4)):  # With b below w too, so that sorting them fails.
+        area = (350 + rng.choice(1100, n, replace=False)) / 10
+        rent = rng.uniform(2500, 6000) * area + rng.normal(base * rng.uniform(0.7, 1.4), 6e3, n)
         yield drawn(f"{n} flats", area, rent.round(-2))
 
 
@@ -30,6 +29,11 @@ def offset_first(area, rent):
 @mistake("no-intercept", "Your line is forced through zero, so it cannot fit a base rent.")
 def through_zero(area, rent):
     return area @ rent / (area @ area), 0.0
+
+
+@mistake("no-intercept")
+def through_the_mean(area, rent):
+    return rent.mean() / area.mean(), 0.0
 
 
 @mistake("axes-swapped", "Your line predicts area from rent. It should predict rent from area.")

@@ -1,6 +1,6 @@
 import numpy as np
 import pandas as pd
-from fitmark import Fit, dataset, drawn, example, mistake, reference
+from fitmark import Fit, any_of, dataset, drawn, example, mistake, reference
 
 FEATURES = ["size", "bedrooms", "age"]
 THREE_HOUSES = dataset("three-houses").frame(*FEATURES, "price")
@@ -49,6 +49,12 @@ def with_intercept(train, new):
 def size_through_zero(train, new):
     X, y, X_new = arrays(train, new)
     return X_new[:, 0] * (X[:, 0] @ y) / (X[:, 0] @ X[:, 0])
+
+
+@mistake("size-only")
+def price_per_metre(train, new):
+    X, y, X_new = arrays(train, new)
+    return any_of([X_new[:, 0] * (y / X[:, 0]).mean(), X_new[:, 0] * y.sum() / X[:, 0].sum()])
 
 
 @mistake("size-only")

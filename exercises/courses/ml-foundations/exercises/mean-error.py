@@ -1,5 +1,5 @@
 import numpy as np
-from fitmark import dataset, drawn, example, mistake, reference
+from fitmark import any_of, dataset, drawn, example, mistake, reference
 
 
 def cases(rng):
@@ -50,3 +50,19 @@ def mean_square(area, rent, w, b):
 @mistake("squared-errors")
 def root_mean_square(area, rent, w, b):
     return mean_square(area, rent, w, b) ** 0.5
+
+
+@mistake("squared-errors")
+def sum_of_squares(area, rent, w, b):
+    return mean_square(area, rent, w, b) * len(area)
+
+
+@mistake("signed-errors")
+def signed_total(area, rent, w, b):
+    total = true_minus_predicted(area, rent, w, b) * len(area)
+    return any_of([total, -total])
+
+
+@mistake("missing-brackets", "`rent - w * area + b` adds b. Subtract the whole prediction, `(w * area + b)`.")
+def b_added(area, rent, w, b):
+    return mean_error(area, rent, w, -b)

@@ -37,7 +37,7 @@ def penalise_everything(X, y, penalty):
     return numbers[0], numbers[1:]
 
 
-@mistake("penalty-ignored", "That is plain least squares: `penalty` has no effect on your fit.")
+@mistake("penalty-ignored", "`penalty` has no effect on your fit. Use the value that your function is given.")
 def least_squares(X, y, penalty):
     return ridge(X, y, 0)
 
@@ -49,3 +49,13 @@ def least_squares(X, y, penalty):
 )
 def against_the_mean(X, y, penalty):
     return ridge(X, y, penalty * len(X))
+
+
+@mistake("penalty-ignored")
+def default_penalty(X, y, penalty):
+    return ridge(X, y, 1)
+
+
+@mistake("no-intercept", "Your fit has no intercept. It needs one, which the penalty leaves alone.")
+def through_zero(X, y, penalty):
+    return 0.0, solve(X, y, penalty)

@@ -14,7 +14,7 @@ def cases(rng):
         yield drawn(f"{n} scores, at {threshold}", scores, labels, float(threshold))
 
 
-@reference(tolerance=0, absolute=5.1e-5)
+@reference(tolerance=0, absolute=5.1e-4)
 def accuracy(scores, labels, threshold):
     return ((scores >= threshold) == labels).mean()
 
@@ -37,3 +37,8 @@ def always_a_half(scores, labels, threshold):
 @mistake("error-rate", "That is the share of wrong calls. Accuracy is the share of right ones.")
 def wrong_calls(scores, labels, threshold):
     return 1 - accuracy(scores, labels, threshold)
+
+
+@mistake("percent-not-share")
+def strict_per_cent(scores, labels, threshold):
+    return 100 * strictly_above(scores, labels, threshold)
