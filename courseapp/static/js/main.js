@@ -20,6 +20,6 @@ document.addEventListener("htmx:load", ({ target }) => {
   if (target.matches(".thread")) target.focus();
   // A verdict may land below the fold. A reader who has moved on is left where they are.
   if (target.matches(".verdict") && target.closest("form").contains(document.activeElement)) {
-    target.querySelector(".reason").scrollIntoView({ block: "nearest" });
+    target.querySelector(".reason, .remarks li").scrollIntoView({ block: "nearest" });
   }
 });
