@@ -89,3 +89,21 @@ def test_a_reopened_answer_takes_the_place_of_a_draft(guest):
     press(guest, "Reopen this answer")
     guest.wait_for_url("**/held-out-house/")
     assert field.input_value() == "100"
+
+
+def test_a_draft_that_is_saved_in_the_middle_of_a_reload_is_not_covered_by_the_older_page(guest):
+    card = open_exercise(guest, "fit-line")
+    held = []
+    guest.route("**/draft", lambda route: route.continue_() if held else held.append(route))
+    with guest.expect_request("**/draft"):
+        write_code(card, DRAFT)
+
+    def save_between_render_and_arrival(route):
+        rendered_without_the_draft = route.fetch()
+        held[0].fulfill(response=held[0].fetch())
+        route.fetch()  # A round trip, in which the old page hears that its draft is saved.
+        route.fulfill(response=rendered_without_the_draft)
+
+    guest.route(guest.url, save_between_render_and_arrival)
+    guest.reload()
+    expect(editor_in(card)).to_have_text(DRAFT)

@@ -34,6 +34,7 @@ async function send(form) {
   sending.delete(form);
   if (response?.ok) {
     if (draftOf(form) !== draft) return;
+    withStorage(() => sessionStorage.setItem(keyOf(form), JSON.stringify({ draft, savedAt: Date.now() })));
     withStorage((storage) => storage.removeItem(keyOf(form)));
     say(form, "Draft saved");
     return;
@@ -54,8 +55,15 @@ function fill(form, values) {
   for (const value of steps ? values : []) steps.append(steps.querySelector(`[value="${Number(value)}"]`).parentElement);
 }
 
+// A draft that was saved while this page was on its way may be newer than the one that the page holds.
+function savedMeanwhile(form) {
+  const saved = JSON.parse(sessionStorage.getItem(keyOf(form)));
+  sessionStorage.removeItem(keyOf(form));
+  return saved?.savedAt >= Math.floor(performance.timeOrigin) ? saved.draft : null;
+}
+
 export function restoreDraft(form) {
-  const unsent = withStorage((storage) => storage.getItem(keyOf(form)));
+  const unsent = withStorage((storage) => storage.getItem(keyOf(form)) ?? savedMeanwhile(form));
   if (typeof unsent !== "string") return;
   fill(form, JSON.parse(unsent));
   form.querySelector("[name=answer]").dispatchEvent(new Event("input", { bubbles: true }));
