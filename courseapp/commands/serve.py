@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 
@@ -47,9 +48,9 @@ def run(options: Namespace) -> int:
             open_site()
             if not options.web_only:
                 forget_last_run()
-                processes["worker"] = launch(["courseapp", "worker"])
+                processes["worker"] = LAUNCHERS["worker"](listener)
             load_built_in_course()
-            processes["web server"] = launch(web_arguments(listener), listener)
+            processes["web server"] = LAUNCHERS["web server"](listener)
             supervise(processes, listener, sweeping=not options.web_only)
         except KeyboardInterrupt:
             print("Stopping.", file=sys.stderr)
@@ -96,6 +97,12 @@ def launch(arguments: list[str], listener: socket.socket | None = None) -> subpr
     )
 
 
+LAUNCHERS: dict[str, Callable[[socket.socket], subprocess.Popen[bytes]]] = {
+    "worker": lambda listener: launch(["courseapp", "worker"]),
+    "web server": lambda listener: launch(web_arguments(listener), listener),
+}
+
+
 def supervise(
     processes: dict[str, subprocess.Popen[bytes]], listener: socket.socket, *, sweeping: bool
 ) -> None:
@@ -111,12 +118,7 @@ def supervise(
                 print(
                     f"The {name} ended with status {process.returncode}. Starting it again.", file=sys.stderr
                 )
-                is_worker = name == "worker"
-                processes[name] = (
-                    launch(["courseapp", "worker"])
-                    if is_worker
-                    else launch(web_arguments(listener), listener)
-                )
+                processes[name] = LAUNCHERS[name](listener)
 
 
 def announce(listener: socket.socket) -> None:
