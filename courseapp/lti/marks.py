@@ -6,7 +6,7 @@ Nothing tells this of a change. It compares, so a regrade, an override and a pas
 import hashlib
 from collections.abc import Collection
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from courseapp.assessments.models import Assessment, Sitting, working
@@ -75,12 +75,14 @@ def compare(line_item: LineItem, only: Collection[int] | None = None) -> None:
     places = dict(members.values_list("pk", "enrolment"))
     marks = wanted_in(line_item.assessment, set(places.values()))
     known = {member: rest for member, *rest in passbacks.values_list("member", "wanted", "sent")}
-    changed = []
+    # A mark that is queued just as the one before is recorded as sent loses its turn.
+    stranded = passbacks.filter(due_at=None, problem="").exclude(wanted=F("sent"))
+    overlooked, changed = set(stranded.values_list("member", flat=True)), []
     for member in places.keys() | known.keys():
         before, sent = known.get(member, (EMPTY, EMPTY))
         mark = marks[places[member]] if member in places else None
         wanted = sent if mark is None else mark
-        if wanted != before:
+        if wanted != before or member in overlooked:
             due = None if wanted == sent else timezone.now()
             changed.append(Passback(line_item=line_item, member_id=member, wanted=wanted, due_at=due))
     Passback.objects.bulk_create(

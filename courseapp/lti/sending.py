@@ -41,7 +41,8 @@ def retry_all(course: Course) -> None:
 
 def send_marks(work: Work, number: int) -> None:
     for _ in range(ROUNDS_IN_A_TASK):
-        lms_course = LmsCourse.objects.filter(pk=number).select_related("platform").first()
+        linked = LmsCourse.objects.filter(pk=number, platform__is_enabled=True)
+        lms_course = linked.select_related("platform").first()
         if lms_course is None or (first := due_in(lms_course).first()) is None:
             return
         due = due_in(lms_course).filter(line_item=first.line_item)
@@ -135,7 +136,8 @@ def post(lms_course: LmsCourse, passback: Passback, worked_at: datetime | None, 
 def score_of(wanted: str, worked_at: datetime | None, is_new: bool) -> dict[str, Any]:
     """With no score in it, it clears the cell. Moodle takes notice of nothing that is not fully graded."""
     given, _, possible = wanted.partition("/")
-    canvas: dict[str, Any] = {"new_submission": is_new, "prioritize_non_tool_grade": True}
+    # Not prioritize_non_tool_grade: with it Canvas keeps any score that it has, even an earlier one of ours.
+    canvas: dict[str, Any] = {"new_submission": is_new}
     score: dict[str, Any] = {
         "activityProgress": "Initialized",
         "gradingProgress": "FullyGraded",

@@ -214,7 +214,12 @@ class Lms:
             if self.attempts.get(cell, 0) >= self.attempts_allowed:
                 return 422, {"message": "The maximum number of allowed attempts has been reached"}
             self.attempts[cell] = self.attempts.get(cell, 0) + 1
-        self.cells[cell] = score
+        # Despite its name, this makes Canvas keep any score that it has, even the tool's own.
+        is_kept = score.get(CANVAS, {}).get("prioritize_non_tool_grade") and self.mark(
+            score["userId"], column
+        )
+        if not (is_kept and "scoreGiven" in score):
+            self.cells[cell] = score
         self.scores.append(score)
         return 200, {}
 
