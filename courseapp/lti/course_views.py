@@ -13,8 +13,9 @@ from courseapp.accounts.guests import account_of
 from courseapp.courses.access import for_instructors
 from courseapp.courses.models import Course
 from courseapp.forms import form_page, posted
+from courseapp.lti.items import name_of
 from courseapp.lti.marks import EMPTY, EXCUSED, UNKNOWN
-from courseapp.lti.models import LineItem, Platform, troubled_in
+from courseapp.lti.models import LineItem, LmsCourse, Platform, troubled_in
 from courseapp.lti.rosters import start_sync
 from courseapp.lti.sending import retry_all
 from courseapp.people.models import IN_CLASS
@@ -72,10 +73,15 @@ def retry(request: HttpRequest, course: Course) -> HttpResponse:
 @for_instructors
 @transaction.atomic
 def forget(request: HttpRequest, course: Course, number: int) -> HttpResponse:
+    """With any choice of it for a link, which may have been the mistake."""
     column = get_object_or_404(LineItem, pk=number, lms_course__course=course)
     what = f"Forgot the column for {column.assessment} in {column.lms_course}."
     course.changes.create(author=account_of(request), what=what)
     column.delete()
+    lms_course = LmsCourse.objects.select_for_update(no_key=True).get(pk=column.lms_course_id)
+    name = name_of(column.assessment)
+    lms_course.chosen = {link: item for link, item in lms_course.chosen.items() if item != name}
+    lms_course.save(update_fields=["chosen"])
     messages.success(
         request, f"{what} If it is still there, its next launch finds it, and every mark is sent again."
     )

@@ -14,7 +14,7 @@ from courseapp.accounts.guests import device_of
 from courseapp.accounts.links import in_full, new_token
 from courseapp.lti import keys
 from courseapp.lti.framing import frame_page, from_lms, is_framed, is_in_a_window
-from courseapp.lti.messages import Launch
+from courseapp.lti.messages import TEST_USER, Launch
 from courseapp.lti.models import Platform
 from courseapp.refusals import Refused
 from courseapp.sso import handshakes
@@ -132,5 +132,9 @@ def check(said: Launch, platform: Platform, home: str) -> None:
         raise refusal("part of its message is missing")
     if said.target and origin_of(said.target) != origin_of(home):
         raise refusal("it is meant for another site")
+    if TEST_USER in said.roles:
+        raise Refused(
+            "The LMS's test student cannot open Fitmark. Use View as student in Fitmark instead.", 403
+        )
     if said.role is None:
         raise Refused("Only the course's students, assistants and instructors can open Fitmark from it.", 403)

@@ -18,15 +18,19 @@ LTI, DEEP_LINKING = f"{SPEC}/lti/claim", f"{SPEC}/lti-dl/claim"
 VERSION = "1.3.0"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 HELPERS = tuple(f"{MEMBERSHIP}/Instructor#{name}" for name in ("TeachingAssistant", "Grader"))
+TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
 def role_among(roles: list[str]) -> Role | None:
     """Roles in the course count, and not those in the institution. An assistant often has Instructor too."""
+    if TEST_USER in roles:  # All of a course's staff can act as its test student.
+        return None
     if any(role.startswith(HELPERS) for role in roles):
         return Role.ASSISTANT
-    for name, role in (("Instructor", Role.INSTRUCTOR), ("Learner", Role.STUDENT)):
-        if name in roles or f"{MEMBERSHIP}#{name}" in roles:
-            return role
+    for name, ours in (("Instructor", Role.INSTRUCTOR), ("Learner", Role.STUDENT)):
+        principal, sub_role = (name, f"{MEMBERSHIP}#{name}"), f"{MEMBERSHIP}/{name}#"
+        if any(role in principal or role.startswith(sub_role) for role in roles):
+            return ours
     return None
 
 

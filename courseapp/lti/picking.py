@@ -12,13 +12,14 @@ from courseapp.accounts.links import in_full, new_token
 from courseapp.assessments.models import Assessment
 from courseapp.gradebook.points import in_points
 from courseapp.lti import keys
-from courseapp.lti.entering import NOT_LINKED, choice_form
+from courseapp.lti.entering import NOT_LINKED
 from courseapp.lti.framing import frame_page, from_lms, is_framed
 from courseapp.lti.items import CUSTOM_NAME, Item, choices_in, items_in, name_of
 from courseapp.lti.launching import PICKING, SETTING_UP, hand_on, handed_on
 from courseapp.lti.messages import DEEP_LINKING, LTI, VERSION, Launch
 from courseapp.lti.models import LmsCourse, Platform
 from courseapp.lti.places import look_up
+from courseapp.lti.setting_up import choice_form
 from courseapp.people.models import Role
 from courseapp.refusals import Refused
 from courseapp.sso import handshakes

@@ -19,6 +19,12 @@ from courseapp.people.merging import Clash, merge_places
 from courseapp.people.models import Enrolment, Role
 from courseapp.refusals import Refused
 
+BEGUN = (
+    "Another account here holds your place in this course, and has begun an assessment. "
+    "Sign in to that one. If you cannot, ask your instructor."
+)
+SHARED = "That account’s place in this course is someone else’s in the LMS. Use an account of your own."
+
 
 def lookalikes(lms_course: LmsCourse, person: Person) -> QuerySet[Enrolment]:
     shared = [(f"{kind}__iexact", getattr(person, kind)) for kind in person.keys()]  # noqa: SIM118
@@ -37,12 +43,26 @@ def look_up(lms_course: LmsCourse, launch: Launch) -> Found:
     return found
 
 
+def objection_to(lms_course: LmsCourse, launch: Launch, user: User | None) -> str:
+    """Why their marks must not come from this account or, with none, from a new one."""
+    theirs = look_up(lms_course, launch).places.get(launch.sub)
+    if user and theirs and theirs.user_id == user.pk:
+        return ""
+    is_held = theirs and theirs.user_id and theirs.role == Role.STUDENT
+    if theirs and is_held and theirs.sittings.filter(is_set_aside=False).exists():
+        return BEGUN  # Or another account would be another go at it.
+    others = members_beside(lms_course).filter(is_active=True).exclude(subject=launch.sub)
+    return SHARED if user and others.filter(enrolment__user=user).exists() else ""
+
+
 @transaction.atomic
 def seat(lms_course: LmsCourse, launch: Launch, user: User) -> Enrolment:
     """From here on, their marks in the LMS are those of this account's place."""
     course, role = lms_course.course, launch.role
     assert role
     lock_people(course)
+    if objection := objection_to(lms_course, launch, user):
+        raise Refused(objection, 403)
     own, found = place_held(user, course), look_up(lms_course, launch)
     theirs = found.places.get(launch.sub)
     place = joined(lms_course, own, theirs, user)

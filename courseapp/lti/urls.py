@@ -1,6 +1,6 @@
 from django.urls import path
 
-from courseapp.lti import course_views, entering, launching, picking, platform_views
+from courseapp.lti import course_views, entering, launching, picking, platform_views, setting_up
 
 in_course = [
     path("lms/", course_views.overview, name="lms"),
@@ -18,8 +18,8 @@ on_site = [
     path("lti/pick/<slug:token>/", picking.picker, name="lti-picker"),
     path("lti/pick/<slug:token>/window", picking.window),
     path("lti/enter/<slug:token>/", entering.enter, name="lti-enter"),
-    path("lti/link/<slug:token>/", entering.link, name="lti-link"),
-    path("lti/choose/<slug:token>/", entering.choose, name="lti-choose"),
+    path("lti/link/<slug:token>/", setting_up.link, name="lti-link"),
+    path("lti/choose/<slug:token>/", setting_up.choose, name="lti-choose"),
     path("platforms/", platform_views.platforms, name="platforms"),
     path("platforms/new", platform_views.platform),
     path("platforms/<int:number>/", platform_views.platform),

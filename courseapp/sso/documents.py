@@ -13,13 +13,27 @@ BETWEEN_TRIES = timedelta(seconds=10)
 
 
 def document(url: str, shape: type[Shape], *, afresh: bool = False) -> Shape:
-    now, copy = timezone.now(), Document.objects.filter(url=url).first()
-    is_wanted = afresh or not (copy and copy.fetched_at and now - copy.fetched_at < FRESH)
-    if copy is None or (is_wanted and now - copy.tried_at >= BETWEEN_TRIES):
+    copy = Document.objects.filter(url=url).first()
+    if copy is None or is_our_turn(copy, afresh):
         copy = fetch(url, shape)
-    if not copy.fetched_at or now - copy.fetched_at > USABLE:
+    if not is_newer(copy, USABLE):
         raise Unreachable(copy.problem)
     return shape.model_validate_json(bytes(copy.content))
+
+
+def is_newer(copy: Document, age: timedelta) -> bool:
+    return bool(copy.fetched_at and timezone.now() - copy.fetched_at < age)
+
+
+def is_our_turn(copy: Document, afresh: bool) -> bool:
+    now = timezone.now()
+    if now - copy.tried_at < BETWEEN_TRIES:
+        return False
+    if afresh or not is_newer(copy, USABLE):
+        return True
+    # The copy will do, so one request asks. A whole class waiting for a slow source would stop the site.
+    untried = Document.objects.filter(url=copy.url, tried_at=copy.tried_at)
+    return not is_newer(copy, FRESH) and bool(untried.update(tried_at=now))
 
 
 def fetch(url: str, shape: type[Shape]) -> Document:

@@ -1,5 +1,6 @@
 """Sign in someone whom an LMS or a provider has vouched for. An email address never chooses the account."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -47,27 +48,36 @@ def welcome(
     *,
     may_be_known: bool = False,
     warning: str = "",
+    objection_to: Callable[[User | None], str] = lambda account: "",
 ) -> User | HttpResponse:
-    """Their account, signed in, or else a page that asks them something first and posts back here."""
+    """Their account, signed in, or else a page that asks them something first and posts back here.
+
+    `objection_to` says why they may not be linked to an account or, given None, have a new one.
+    """
     owner, guest, holder = outsider.account, guest_on(request), freshly_signed_in(request)
+    linking = holder if "link" in request.POST else None
     if request.method != "POST":
         if not owner and outsider.email and User.objects.filter(email=outsider.email).exists():
             warning = warning or TAKEN
         is_in_doubt = not owner and (may_be_known or warning or signed_in(request))
         if is_in_doubt or (guest and not (owner and owner == signed_in(request))):
+            not_new = objection_to(None)
             context = {
                 "outsider": outsider,
                 "owner": owner,
                 "guest": guest,
-                "holder": holder,
-                "warning": warning,
+                "holder": None if objection_to(holder) else holder,
+                "may_be_new": not not_new,
+                "warning": not_new or warning,
             }
             return render(request, "sso/welcome.html", context)
     elif not owner and "link" in request.POST and not (holder and request.POST["link"] == str(holder.pk)):
         raise Refused("Your sign-in is no longer fresh. Go back, and sign in again to link the account.", 403)
+    if not owner and (objection := objection_to(linking)):
+        raise Refused(objection, 403)
     with transaction.atomic():
         spend(handshake)
-        user = owner or link(outsider, holder if "link" in request.POST else None)
+        user = owner or link(outsider, linking)
     enter(request, user)
     return user
 
