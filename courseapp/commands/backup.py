@@ -6,11 +6,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from django.db import Error, connection
+from django.db import Error
 
 from courseapp.cli import Refusal
-from courseapp.commands.site import open_site
-from courseapp.home import home
+from courseapp.commands.existing_site import require_site
 from courseapp.operations.backups import MANIFEST, UnusableBackup, write_backup
 from grading.text import counted
 
@@ -33,11 +32,7 @@ def run(options: Namespace) -> int:
         raise Refusal(f"{options.file} is there already, and is not a backup. Choose another name.")
     if not target.parent.is_dir():
         raise Refusal(f"There is no folder {target.parent}.")
-    open_site(migrate=False)  # A backup is what people make before an upgrade.
-    if "attempts_submission" not in connection.introspection.table_names():
-        raise Refusal(
-            f"There is no site to back up. Check FITMARK_HOME, which is {home()}, and DATABASE_URL."
-        )
+    require_site("to back up")  # It is not migrated: a backup is what people make before an upgrade.
     # Beside its final name until it is whole, so that a failure never costs the last good backup.
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".fitmark-") as folder:
         draft = Path(folder, target.name)

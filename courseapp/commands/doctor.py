@@ -6,14 +6,17 @@ import shutil
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
+import django
 from django.conf import settings
 from django.core.checks.security.base import SECRET_KEY_MIN_LENGTH
+from django.core.mail import get_connection
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
 from courseapp.commands.site import open_site, unapplied_migrations
 from courseapp.home import home
 from courseapp.queue.celery import app
+from courseapp.sso.web import call, origin_of
 from grading.engine.grader import Grader, library_versions
 from grading.engine.selftest import self_test
 from grading.sandbox import landlock
@@ -67,6 +70,39 @@ def broker() -> str:
     return "Redis" if settings.REDIS_URL else "a folder of files, for one machine"
 
 
+def address() -> str:
+    url, proxies = settings.PUBLIC_URL, settings.TRUSTED_PROXIES
+    if not url:
+        return "this machine only, until FITMARK_URL is set"
+    if origin_of(url) != url:
+        raise ValueError(
+            f"FITMARK_URL is {url}. Give https:// and a host's name, in lower case and with no path."
+        )
+    if url.startswith("https://") and not proxies:
+        raise ValueError("FITMARK_PROXIES is 0, so all who come through the proxy share one set of limits.")
+    return f"{url}, behind {proxies} {'proxy' if proxies == 1 else 'proxies'}"
+
+
+def mail() -> str:
+    if not settings.SENDS_MAIL:
+        return "none, so staff hand out links"
+    try:
+        with get_connection():
+            return f"{settings.EMAIL_HOST} answers. Nothing was sent"
+    except OSError as problem:
+        raise OSError(f"{settings.EMAIL_HOST}, port {settings.EMAIL_PORT}: {problem}") from problem
+
+
+def sign_on() -> str:
+    if not settings.SSO_ISSUER:
+        return "none"
+    django.setup()
+    from courseapp.sso.provider import Discovery, discovery_url, usable
+
+    usable(call("GET", discovery_url(), {}).read(Discovery))
+    return f"{settings.SSO_ISSUER} describes itself. The client's secret was not tried"
+
+
 CHECKS: dict[str, Callable[[], str]] = {
     "host": lambda: f"{platform.system()} {platform.release()} on {platform.machine()}",
     "libraries": lambda: ", ".join(f"{name} {version}" for name, version in library_versions().items()),
@@ -75,6 +111,9 @@ CHECKS: dict[str, Callable[[], str]] = {
     "secret": secret,
     "database": database,
     "broker": broker,
+    "address": address,
+    "mail": mail,
+    "sign-on": sign_on,
 }
 
 

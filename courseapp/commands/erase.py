@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from courseapp.cli import Refusal
+from courseapp.commands.existing_site import require_site
 from courseapp.commands.site import open_site
 from grading.text import counted
 
@@ -14,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    require_site("to erase anyone from")
     open_site()
     from courseapp.accounts.models import plain_email
     from courseapp.operations.erasing import erase

@@ -2,15 +2,15 @@
 
 from argparse import ArgumentParser, Namespace
 
-from courseapp.commands.site import open_site
+from courseapp.commands.existing_site import require_site
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("service", choices=("worker", "scheduler"))
+    parser.add_argument("service", choices=("worker", "scheduler"), help="which to check")
 
 
 def run(options: Namespace) -> int:
-    open_site(migrate=False)
+    require_site("to check")
     from courseapp.operations.status import own_workers_trouble, sweep_trouble
 
     problem = own_workers_trouble() if options.service == "worker" else sweep_trouble()

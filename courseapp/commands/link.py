@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from django.conf import settings
 
 from courseapp.cli import Refusal
+from courseapp.commands.existing_site import require_site
 from courseapp.commands.site import DEFAULT_PORT, open_site
 
 
@@ -12,11 +13,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     purpose = "whose password the link sets (default: it makes a new instructor)"
     parser.add_argument("email", metavar="EMAIL", nargs="?", help=purpose)
     parser.add_argument(
-        "--port", type=int, default=DEFAULT_PORT, metavar="N", help="unless FITMARK_URL is set"
+        "--port",
+        type=int,
+        default=DEFAULT_PORT,
+        metavar="N",
+        help="the site's port, for the link to name if FITMARK_URL is not set",
     )
 
 
 def run(options: Namespace) -> int:
+    require_site("to make a link for")
     open_site()
     from courseapp.accounts.links import new_link
     from courseapp.accounts.models import User

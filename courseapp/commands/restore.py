@@ -10,7 +10,8 @@ from django.db import Error, connection
 from courseapp.cli import Refusal
 from courseapp.commands.site import open_site
 from courseapp.home import replace_secret, sole_use_of_home
-from courseapp.operations.backups import UnusableBackup, our_tables, restore
+from courseapp.operations.backups import UnusableBackup
+from courseapp.operations.restoring import our_tables, restore
 from exercises.folder import BUILT_IN
 from grading.text import counted
 
@@ -18,6 +19,10 @@ OTHER_CLIENTS = """
     SELECT 1 FROM pg_stat_activity
     WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
 """
+LMS_OFF = (
+    "Launches and marks are turned off for {}, which may hold newer marks than this backup. "
+    "Unless this site is only a copy, turn them on again under Accounts → Connect an LMS."
+)
 ANOTHER_SECRET = (
     "FITMARK_SECRET_KEY is not the secret that the backup was made under. While it is set, "
     "tokens and mailed password links from before do not work. Marks are not affected."
@@ -25,7 +30,7 @@ ANOTHER_SECRET = (
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", type=Path)
+    parser.add_argument("file", metavar="FILE", type=Path, help="from `fitmark backup`, on either database")
     parser.add_argument("--overwrite", action="store_true", help="replace a site that has people or courses")
 
 
@@ -37,12 +42,14 @@ def run(options: Namespace) -> int:
         if not options.overwrite and not is_blank():
             raise Refusal("This database holds data. To lose that and restore anyway, add --overwrite.")
         try:
-            manifest = restore(file)
+            manifest, turned_off = restore(file)
         except (UnusableBackup, Error) as problem:
             raise Refusal(f"{options.file} was not restored, and nothing was changed. {problem}") from problem
         replace_secret(manifest.secret)
     submissions = counted(manifest.submissions, "submission")
     print(f"Restored the site as it was on {manifest.made_at:%Y-%m-%d at %H:%M} UTC, with {submissions}.")
+    if turned_off:
+        print(LMS_OFF.format(", ".join(turned_off)), file=sys.stderr)
     if os.environ.get("FITMARK_SECRET_KEY") not in (None, "", manifest.secret):
         print(ANOTHER_SECRET, file=sys.stderr)
     return 0

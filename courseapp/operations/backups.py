@@ -1,4 +1,4 @@
-"""The whole site in one file, and back again, on either database.
+"""The whole site in one file, from either database.
 
 A backup is a zip of a manifest and, for each table, a file with a row of JSON on each line. The manifest
 names the migrations that the rows were written under. Restoring builds that schema, loads the rows and
@@ -6,22 +6,16 @@ migrates on, so a backup opens in every later release just as a database does.
 """
 
 import base64
-import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from importlib.metadata import version
-from io import BufferedReader
-from typing import IO, Any, Literal
+from typing import IO, Literal
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
-from django.core.exceptions import ValidationError
-from django.core.management.color import no_style
-from django.core.management.sql import emit_post_migrate_signal
-from django.db import DataError, IntegrityError, connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Max, Model, TextField
 from django.db.models.functions import Cast, Length
@@ -134,72 +128,3 @@ def checked(file: IO[bytes]) -> tuple[ZipFile, Manifest]:
     except Exception as damage:  # A wrong byte can make zipfile raise nearly anything.
         raise UnusableBackup(DAMAGED) from damage
     raise UnusableBackup(DAMAGED)
-
-
-def restore(file: IO[bytes]) -> Manifest:
-    """It takes the place of all that the database holds. If anything fails, that is left as it was."""
-    archive, manifest = checked(file)
-    models = models_under(manifest.migrations)
-    promised = {label: sorted(table.columns) for label, table in manifest.tables.items()}
-    is_whole = all(promised.get(label) == sorted(columns_of(model)) for label, model in models.items())
-    if not is_whole or "attempts.submission" not in models:
-        raise UnusableBackup(DAMAGED)
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        drop_tables()
-        migrate_to(manifest.migrations)
-        set_constraints("DEFERRED")  # Making a foreign key leaves it immediate, and some point in a circle.
-        for label, model in models.items():
-            try:
-                load_table(archive, label, model, manifest.tables[label])
-            except (KeyError, ValueError, TypeError, ValidationError, DataError, IntegrityError) as problem:
-                raise UnusableBackup(f"This database cannot take its {label}: {problem}") from problem
-        connection.check_constraints()
-        with connection.cursor() as cursor:
-            for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
-                cursor.execute(statement)
-        set_constraints("IMMEDIATE")  # A table with checks pending cannot be altered.
-        migrate_to(MigrationLoader(None).graph.leaf_nodes())
-        emit_post_migrate_signal(0, False, connection.alias)
-    return manifest
-
-
-def set_constraints(when: Literal["DEFERRED", "IMMEDIATE"]) -> None:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(f"SET CONSTRAINTS ALL {when}")
-
-
-def our_tables() -> list[str]:
-    """Those that a restore would replace. The database may hold someone else's too."""
-    ours = (*(f"{app}_" for app, _ in MigrationLoader(None).graph.leaf_nodes()), "django_")
-    return [table for table in connection.introspection.table_names() if table.startswith(ours)]
-
-
-def drop_tables() -> None:
-    with connection.schema_editor() as editor:
-        for table in our_tables():
-            editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
-
-
-def migrate_to(migrations: list[Migration]) -> None:
-    executor = MigrationExecutor(connection)
-    graph, applied = executor.loader.graph, executor.loader.applied_migrations
-    # Asking for one migration would undo any later ones of its app, so the plan is made here.
-    needed = dict.fromkeys(step for target in migrations for step in graph.forwards_plan(target))
-    executor.migrate(migrations, [(graph.nodes[step], False) for step in needed if step not in applied])
-
-
-def load_table(archive: ZipFile, label: str, model: type[Model], table: Table) -> None:
-    fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
-    readers = [(name, fields[name].to_python) for name in table.columns]
-    loaded = 0
-    with BufferedReader(archive.open(f"{label}.jsonl")) as member:  # type: ignore[type-var]
-        while lines := member.readlines(BATCH_BYTES):
-            rows = (zip(readers, json.loads(line), strict=True) for line in lines)
-            model._base_manager.bulk_create(
-                model(**{name: read(value) for (name, read), value in row}) for row in rows
-            )
-            loaded += len(lines)
-            gc.collect(1)  # A query refers to itself, and large rows would pile up before Python noticed.
-    if loaded != table.rows:
-        raise UnusableBackup(f"It should have {table.rows:,} rows of {label}, and has {loaded:,}.")

@@ -1,4 +1,4 @@
-"""How the queue is doing. Nothing here reads more than the queue itself and the newest submissions."""
+"""How the site is doing. Nothing here reads more than the queue, open sittings and the newest submissions."""
 
 import socket
 from datetime import timedelta
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Min, Q
 from django.utils import timezone
 
-from courseapp.assessments.models import Sitting
+from courseapp.assessments.models import Sitting, working
 from courseapp.attempts.models import Submission
 from courseapp.queue.health import live_workers
 from courseapp.queue.models import Job
@@ -38,6 +38,12 @@ def queue_now() -> dict[str, Any]:
     )
     since = counts.pop("since")
     return counts | {"oldest": (timezone.now() - since).total_seconds() if since else None}
+
+
+def timed_sittings() -> dict[str, Any]:
+    """Their clocks run on through a restart."""
+    timed = Sitting.objects.filter(working(), is_collected=False, assessment__minutes__isnull=False)
+    return timed.aggregate(count=Count("pk"), last_end=Max("ends_at"))
 
 
 def grading_times() -> list[Times]:

@@ -6,7 +6,7 @@ from django.shortcuts import render
 
 from courseapp.accounts.guests import signed_in
 from courseapp.courses.access import not_yours
-from courseapp.operations.status import NEWEST, grading_times, queue_now, sweep_trouble
+from courseapp.operations.status import NEWEST, grading_times, queue_now, sweep_trouble, timed_sittings
 from courseapp.people.models import Role
 from courseapp.queue.health import live_workers, trouble
 from courseapp.queue.models import Job, Task
@@ -36,6 +36,7 @@ def status_page(request: HttpRequest) -> HttpResponse:
     visible = Q() if user.is_admin else Q(slug__in=taught)
     context = {
         "troubles": [problem for problem in (trouble(), sweep_trouble()) if problem],
+        "sittings": timed_sittings(),
         "queue": queue_now(),
         "times": grading_times(),
         "newest": NEWEST,

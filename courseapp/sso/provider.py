@@ -33,8 +33,15 @@ class UserInfo(Claims):
     email_verified: Words = ""
 
 
+def discovery_url() -> str:
+    return f"{settings.SSO_ISSUER.rstrip('/')}/.well-known/openid-configuration"
+
+
 def discover() -> Discovery:
-    found = document(f"{settings.SSO_ISSUER.rstrip('/')}/.well-known/openid-configuration", Discovery)
+    return usable(document(discovery_url(), Discovery))
+
+
+def usable(found: Discovery) -> Discovery:
     if found.issuer != settings.SSO_ISSUER:
         raise Refused(f"FITMARK_SSO_ISSUER must be as the provider spells it: {as_line(found.issuer)}", 502)
     if not origin_of(found.authorization_endpoint):

@@ -55,6 +55,7 @@ def test_only_a_sound_folder_is_published(fitmark, tmp_path):
 
 
 def test_a_link_is_for_the_public_address_and_needs_a_real_account(fitmark):
+    fitmark("migrate")
     assert fitmark("link", FITMARK_URL="https://example.org/").stdout.startswith(
         "https://example.org/welcome/"
     )
