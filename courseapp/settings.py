@@ -1,4 +1,4 @@
-"""Settings come from the environment, and every default is safe. docs/running.md lists them."""
+"""Settings come from the environment, and every default is safe. docs/settings.md lists them."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
