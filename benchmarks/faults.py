@@ -69,10 +69,10 @@ def deliver_twice(site: Cluster, rng: random.Random) -> None:
 
 def stall_worker(site: Cluster, rng: random.Random) -> None:
     """For longer than a lease, so that its jobs are given out again, and then finished twice."""
-    from courseapp.queue.jobs import LEASE
+    from courseapp.queue.models import Job
 
     send_signal(worker := [busy_worker(site)], signal.SIGSTOP)
-    time.sleep(LEASE.total_seconds() + 4)
+    time.sleep(Job.TERM.total_seconds() + 4)
     send_signal(worker, signal.SIGCONT)
 
 

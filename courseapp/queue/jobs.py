@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -22,7 +22,6 @@ from grading.verdict import Status, Verdict, fault
 
 log = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=15)  # A live worker renews it several times over.
 RETRY_DELAYS = (timedelta(seconds=10), timedelta(minutes=2))
 MOST_LAPSES = 4
 CANDIDATES = 8
@@ -62,24 +61,15 @@ def claim(*, slow_too: bool) -> Job | None:
         for job in candidates:
             job.lease = uuid.uuid4()
             try:
-                if take(job.pk, job.student_id, job.faults, job.lease, timezone.now() + LEASE):
+                if take(job.pk, job.student_id, job.faults, job.lease, Job.end_of_term()):
                     return job
             except IntegrityError:
                 continue  # Another worker has just taken a job of the same student's.
     return None
 
 
-def held(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, lease=job.lease)
-
-
-def renew(leases: Collection[uuid.UUID]) -> None:
-    if leases:
-        Job.objects.filter(lease__in=leases).update(leased_until=timezone.now() + LEASE)
-
-
 def put_back(job: Job, *, is_slow: bool) -> None:
-    held(job).update(lease=None, is_slow=is_slow)
+    job.if_held().update(lease=None, is_slow=is_slow)
 
 
 @transaction.atomic
@@ -93,7 +83,7 @@ def complete(job: Job, verdict: Verdict, version_id: int | None) -> bool:
     if job.submission_id:
         assert version_id
         return store_grade(job, verdict, version_id)
-    if not held(job).delete()[0]:
+    if not job.if_held().delete()[0]:
         return False
     Run.objects.filter(pk=job.run_id or 0).update(content=stored(verdict.model_copy(update={"fault": ""})))
     return True
@@ -110,7 +100,7 @@ def store_grade(job: Job, verdict: Verdict, version_id: int) -> bool:
     if version_id not in (submission.attempted, submission.current):
         put_back(job, is_slow=job.is_slow)  # A regrade moved the attempt while this ran.
         return False
-    if not held(job).delete()[0]:
+    if not job.if_held().delete()[0]:
         return False
     record_grade(submission, verdict, version_id)
     return True
@@ -119,7 +109,7 @@ def store_grade(job: Job, verdict: Verdict, version_id: int) -> bool:
 def keep_pending(job: Job, cause: str) -> bool:
     """A fault is never a grade. The attempt is given back, and the submission is tried again later."""
     retry = timezone.now() + RETRY_DELAYS[job.faults] if job.faults < len(RETRY_DELAYS) else None
-    if not held(job).update(
+    if not job.if_held().update(
         lease=None, lapses=0, faults=job.faults + 1, fault=printable(cause), not_before=retry
     ):
         return False
@@ -135,7 +125,7 @@ def free_lapsed() -> None:
         if job.lapses + 1 >= MOST_LAPSES:
             complete(job, fault(f"A worker was lost {MOST_LAPSES} times while it held this."), None)
         else:
-            held(job).filter(leased_until__lt=timezone.now()).update(lease=None, lapses=F("lapses") + 1)
+            job.if_held().filter(leased_until__lt=timezone.now()).update(lease=None, lapses=F("lapses") + 1)
         doorbell.ring()
 
 

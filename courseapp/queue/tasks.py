@@ -5,11 +5,11 @@ If its worker is lost it runs again from the top, so it must be safe to repeat, 
 """
 
 import logging
+import threading
 import time
 import uuid
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.db import Error, transaction
@@ -22,6 +22,7 @@ from courseapp.courses.models import Course
 from courseapp.queue import doorbell, jobs
 from courseapp.queue.celery import WAKE_FOR_TASKS
 from courseapp.queue.models import Task
+from courseapp.queue.runner import Runner
 from courseapp.refusals import Refused
 from exercises.problems import Unsound
 from grading.engine.grader import Abandoned, Grader
@@ -33,8 +34,8 @@ log = logging.getLogger(__name__)
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 
-LEASE = timedelta(seconds=30)
 MOST_LAPSES = 5
+MOST_AT_ONCE = 4  # So that an author's preview need not wait for a long regrade.
 MOST_UNFINISHED = 20  # For one member of staff.
 REPORT_SECONDS = 0.3
 LOOK_AGAIN_SECONDS = 0.05
@@ -55,7 +56,7 @@ class Work:
             raise Abandoned
         if self.task.pk and time.monotonic() - self.reported_at > REPORT_SECONDS:
             self.reported_at = time.monotonic()
-            if not held(self.task).update(done=done, total=total, note=printable(note)):
+            if not self.task.if_held().update(done=done, total=total, note=printable(note)):
                 raise Abandoned
 
     def through(self, items: Collection[Item], note: str = "") -> Iterator[Item]:
@@ -120,19 +121,10 @@ def claim() -> Task | None:
     for task in ready().order_by("id")[:8]:
         lease, lapse = uuid.uuid4(), int(task.lease is not None)
         unchanged = ready().filter(pk=task.pk, lease=task.lease)
-        if unchanged.update(lease=lease, leased_until=timezone.now() + LEASE, lapses=F("lapses") + lapse):
+        if unchanged.update(lease=lease, leased_until=Task.end_of_term(), lapses=F("lapses") + lapse):
             task.lease, task.lapses = lease, task.lapses + lapse
             return task
     return None
-
-
-def held(task: Task) -> QuerySet[Task]:
-    return Task.objects.filter(pk=task.pk, lease=task.lease)
-
-
-def renew(leases: Collection[uuid.UUID]) -> None:
-    if leases:
-        Task.objects.filter(lease__in=leases).update(leased_until=timezone.now() + LEASE)
 
 
 def perform(work: Work) -> None:
@@ -143,7 +135,7 @@ def perform(work: Work) -> None:
         with timezone.override(task.course.zone):
             result = import_string(task.function)(work, **task.arguments)
     except Abandoned:
-        held(task).update(lease=None)
+        task.if_held().update(lease=None)
         return
     except (Refused, Unsound, SandboxUnavailable) as refusal:
         problem = printable(str(refusal))
@@ -152,4 +144,17 @@ def perform(work: Work) -> None:
     except Exception:
         log.exception("Task %s failed.", task.pk)
         problem = OUR_FAULT
-    held(task).update(lease=None, finished_at=timezone.now(), result=result, problem=problem)
+    task.if_held().update(lease=None, finished_at=timezone.now(), result=result, problem=problem)
+
+
+class TaskRunner(Runner):
+    def __init__(self, grader: Grader, stopping: threading.Event) -> None:
+        super().__init__(Task, MOST_AT_ONCE)
+        self.grader, self.stopping = grader, stopping
+
+    def work_on_next(self) -> bool:
+        if self.stopping.is_set() or not (task := claim()):
+            return False
+        with self.holding(task):
+            perform(Work(task, self.grader, self.stopping.is_set))
+        return True

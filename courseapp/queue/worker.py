@@ -5,7 +5,6 @@ import os
 import socket
 import threading
 import traceback
-import uuid
 from collections.abc import Iterable
 from datetime import timedelta
 
@@ -15,10 +14,10 @@ from django.utils import timezone
 from courseapp.attempts.models import Submission
 from courseapp.courses.contents import exercise_with, page_of, with_later_mistakes
 from courseapp.prepared import Prepared
-from courseapp.queue import jobs
+from courseapp.queue import jobs, tasks
 from courseapp.queue.lanes import Lanes, Place
 from courseapp.queue.models import Job, Run, Worker
-from courseapp.queue.task_runner import TaskRunner
+from courseapp.queue.runner import Runner
 from grading.engine.grader import Abandoned, Grader
 from grading.engine.selftest import self_test
 from grading.sandbox.child import Pace
@@ -68,15 +67,14 @@ def verdict_for(job: Job, grader: Grader, pace: Pace | None) -> tuple[Verdict, i
     return grader.grade(reference, "".join(response), key.encode(), pace=pace), version_id
 
 
-class Service:
+class Service(Runner):
     def __init__(self, grader: Grader, slots: int) -> None:
+        super().__init__(Job, most_aside=2 * slots + 1)
         self.grader, self.name = grader, f"{socket.gethostname()}:{os.getpid()}"
         self.lanes = Lanes(fast=slots, slow=slots, on_vacancy=self.drain_aside)
-        self.aside = threading.Semaphore(2 * slots + 1)
-        self.leases: set[uuid.UUID] = set()
         self.problem = STARTING
         self.stopping = threading.Event()
-        self.tasks = TaskRunner(grader, self.stopping)
+        self.tasks = tasks.TaskRunner(grader, self.stopping)
         self.heart = threading.Thread(target=self.beat_until_stopped, name="heartbeat", daemon=True)
 
     def prove_sandbox(self) -> None:
@@ -93,21 +91,16 @@ class Service:
                 log.error("Code cannot be graded here, so submissions will wait. %s", problem)
             self.problem = str(problem) or repr(problem)
 
-    def drain(self) -> None:
-        try:
-            while not self.problem and not self.stopping.is_set():
-                with Place(self.lanes) as place:
-                    job = jobs.claim(slow_too=self.lanes.slow_has_room())
-                    if job is None:
-                        return
+    def work_on_next(self) -> bool:
+        if self.problem or self.stopping.is_set():
+            return False
+        with Place(self.lanes) as place:
+            if job := jobs.claim(slow_too=self.lanes.slow_has_room()):
+                with self.holding(job):
                     self.work(job, place)
-        except Error:
-            log.exception("The database failed. Any job in hand will be tried again.")
-            connection.close()
+        return job is not None
 
     def work(self, job: Job, place: Place) -> None:
-        assert job.lease
-        self.leases.add(job.lease)
         try:
             if job.is_slow:
                 place.go_slow()
@@ -121,33 +114,22 @@ class Service:
             raise
         except Exception:
             jobs.complete(job, fault(traceback.format_exc()), None)
-        finally:
-            self.leases.discard(job.lease)
 
     def pace(self, place: Place, cpu_seconds: float) -> bool:
         if self.stopping.is_set():
             raise Abandoned
         return place.pace(cpu_seconds)
 
-    def drain_aside(self) -> None:
-        """Without the broker: for work that a lost message, or a run that turned slow, has left waiting."""
-        if self.aside.acquire(blocking=False):
-            threading.Thread(target=self.drain_and_leave, name="aside", daemon=True).start()
-
-    def drain_and_leave(self) -> None:
-        try:
-            self.drain()
-        finally:
-            connection.close()
-            self.aside.release()
-
     def beat(self) -> None:
         close_old_connections()
-        jobs.renew(self.leases.copy())
-        self.tasks.beat()
+        self.renew_leases()
+        self.tasks.renew_leases()
         Worker.objects.update_or_create(
             name=self.name, defaults={"seen_at": timezone.now(), "problem": self.problem}
         )
+        # These need no broker, so they find the work whose message was lost.
+        if tasks.ready().exists():
+            self.tasks.drain_aside()
         if not self.problem and jobs.ready(timezone.now() - OVERLOOKED).exists():
             self.drain_aside()
 

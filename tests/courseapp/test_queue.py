@@ -103,8 +103,8 @@ def test_a_lease_that_is_renewed_does_not_lapse(student, worker, clock):
     student.submit("double", RIGHT_CODE)
     job = claim()
     for _ in range(3):
-        clock(jobs.LEASE * 0.9)
-        jobs.renew({job.lease})
+        clock(Job.TERM * 0.9)
+        Job.renew({job.lease})
         sweep(1)
     assert complete(job, RIGHT)
 

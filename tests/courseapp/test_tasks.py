@@ -65,20 +65,20 @@ def test_a_failure_is_explained_and_can_be_tried_again(start, instructor, worker
 def test_a_task_outlives_a_database_failure(start, worker, clock):
     start(error="database")
     with pytest.raises(OperationalError):
-        worker.tasks.drain()
+        worker.tasks.work_on_next()
     assert tasks.claim() is None
-    clock(2 * tasks.LEASE)
+    clock(2 * Task.TERM)
     assert tasks.claim()
 
 
 def test_a_lost_workers_task_is_taken_over_and_that_worker_then_stops(start, worker, grader, clock):
     start()
     lost = tasks.claim()
-    clock(tasks.LEASE * 0.9)
-    tasks.renew([lost.lease])
-    clock(tasks.LEASE * 0.9)
+    clock(Task.TERM * 0.9)
+    Task.renew([lost.lease])
+    clock(Task.TERM * 0.9)
     assert tasks.claim() is None
-    clock(tasks.LEASE)
+    clock(Task.TERM)
     second = tasks.claim()
     tasks.perform(tasks.Work(lost, grader))
     assert (done, Task.objects.get().lease) == ([], second.lease)
@@ -88,7 +88,7 @@ def test_a_task_that_keeps_killing_its_worker_is_given_up(start, worker, clock):
     start()
     for _ in range(tasks.MOST_LAPSES):
         assert tasks.claim()
-        clock(2 * tasks.LEASE)
+        clock(2 * Task.TERM)
     worker.tasks.drain()
     assert (done, "was lost" in Task.objects.get().problem) == ([], True)
 
