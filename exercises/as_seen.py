@@ -86,6 +86,8 @@ class Comparer:
                     raise CannotCarry("The sliders, or their values, have changed.")
             case (Text(), Text()) | (Code(), Code()) | (Written(), Written()):
                 pass
+            case _ if type(old) is type(new):
+                raise CannotCarry("This kind of question cannot be regraded.")
             case _:
                 raise CannotCarry("It is now another kind of question.")
         return []
