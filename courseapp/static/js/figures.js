@@ -4,13 +4,15 @@ import { fetchLatest } from "./latest.js";
 
 function show(figure, sliders, html) {
   figure.classList.toggle("stale", html === null);
-  if (html === null) return;
+  const spoken = figure.querySelector("[data-spoken]");
+  spoken.className = html === null ? "quiet bad" : "unseen";
+  if (html === null) return (spoken.textContent = "The figure could not be drawn again. Check your connection, and move the slider.");
   figure.querySelector(".frame").outerHTML = html;
   figure.querySelectorAll(".frame data").forEach(({ value }, place) => {
     sliders[place].setAttribute("aria-valuetext", value);
     sliders[place].nextElementSibling.textContent = value;
   });
-  figure.querySelector("[data-spoken]").textContent = figure.querySelector(".panels").getAttribute("aria-label");
+  spoken.textContent = figure.querySelector(".panels").getAttribute("aria-label");
 }
 
 document.addEventListener("input", ({ target }) => {

@@ -8,6 +8,7 @@ import "./figures.js";
 import "./order.js";
 import "./reading.js";
 import "./requests.js";
+import "./terms.js";
 
 function enliven(root) {
   root.querySelectorAll("form[data-draft]").forEach(restoreDraft);

@@ -1,4 +1,4 @@
-// Opens the working behind a quoted figure, and lets a signed-in reader question a paragraph.
+// Opens the working behind a quoted figure, lets a signed-in reader question a paragraph, and lists what is unsolved.
 
 const askForm = document.getElementById("ask-form");
 
@@ -15,6 +15,24 @@ for (const paragraph of askForm ? document.querySelectorAll(".prose") : []) {
   const button = Object.assign(document.createElement("button"), { type: "button", className: "ask", textContent: "?" });
   button.title = button.ariaLabel = "Ask about this paragraph";
   paragraph.append(button);
+}
+
+function listUnsolved(summary) {
+  const cards = [...document.querySelectorAll(".exercise:not(.locked)")];
+  const left = cards.filter((card) => !card.querySelector(".standing .good, [data-handed-in]"));
+  const [line, list] = summary.children;
+  summary.hidden = left.length === cards.length;
+  line.textContent = `You have done ${cards.length - left.length} of ${cards.length}.${left.length ? " Still to solve:" : ""}`;
+  list.replaceChildren();
+  for (const card of left) {
+    const link = Object.assign(document.createElement("a"), { href: `#${card.id}`, text: card.querySelector("h3").textContent });
+    list.appendChild(document.createElement("li")).append(link);
+  }
+}
+
+for (const summary of document.querySelectorAll(".unsolved")) {
+  listUnsolved(summary);
+  document.addEventListener("htmx:afterSettle", () => listUnsolved(summary));
 }
 
 document.addEventListener("click", (event) => {
