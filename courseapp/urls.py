@@ -1,6 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import URLPattern, URLResolver, include, path
 
+from courseapp.accounts import own
 from courseapp.accounts import views as accounts
 from courseapp.api import notebooks, tokens
 from courseapp.assessments import urls as assessments
@@ -44,6 +45,7 @@ exercise = [
 ]
 course: list[URLPattern | URLResolver] = [
     path("", courses.course_page, name="course"),
+    path("join", own.join, name="join-course"),
     path("glossary/", courses.glossary, name="glossary"),
     path("lessons/<slug:slug>/", include(lesson)),
     path("exercises/<slug:slug>/", include(exercise)),
@@ -69,7 +71,8 @@ urlpatterns = [
     path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("register/", accounts.register, name="register"),
-    path("password/", accounts.change_password, name="password"),
+    path("account/", own.account, name="own-account"),
+    path("password/", own.change_password, name="password"),
     path("tokens/", tokens.tokens_page, name="tokens"),
     path("tokens/<int:number>/revoke", tokens.revoke, name="revoke-token"),
     path("welcome/<slug:token>/", accounts.one_time_link, name="one-time-link"),

@@ -45,7 +45,8 @@ class Visitor:
     def register(self, name: str, email: str, link: str = "/register/") -> "Visitor":
         self.request(urlsplit(link).path)
         self.request(urlsplit(link).path, {"name": name, "email": email, "password": PASSWORD})
-        self.request(f"{COURSE}/")
+        if joining := re.search(r'/join".*name="owner" value="([^"]*)"', self.request(f"{COURSE}/")):
+            self.request(f"{COURSE}/join", {"owner": joining[1]})
         return self
 
     def form_of(self, exercise: str) -> dict[str, str]:

@@ -3,9 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth import login
 from django.db import IntegrityError, transaction
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
@@ -17,11 +15,11 @@ from django.views.decorators.http import require_POST
 
 from courseapp.accounts import rates
 from courseapp.accounts.forms import TAKEN, AddressForm, PasswordForm, RegisterForm, SignInForm
-from courseapp.accounts.guests import account_of, guest_on, signed_in
+from courseapp.accounts.guests import guest_on, signed_in
 from courseapp.accounts.links import live_links
 from courseapp.accounts.merging import merge_guest
 from courseapp.accounts.models import Identity, User, plain_email
-from courseapp.accounts.passwords import mail_reset_link, may_reset, recover, set_password, why_no_link
+from courseapp.accounts.passwords import mail_reset_link, may_reset, recover, why_no_link
 from courseapp.courses.access import not_yours
 from courseapp.forms import form_page, posted
 from courseapp.people.enrolling import adopt_orphans
@@ -42,8 +40,8 @@ def onward(request: HttpRequest) -> HttpResponse:
 
 
 def account_page(request: HttpRequest, form: BaseForm, title: str, button: str, **more: Any) -> HttpResponse:
-    site = {"sso": settings.SSO_ISSUER and settings.SSO_NAME, "may_register": settings.REGISTRATION}
-    return form_page(request, form, title, button, **{"template": "accounts/form.html", **site, **more})
+    sso = settings.SSO_ISSUER and settings.SSO_NAME
+    return form_page(request, form, title, button, template="accounts/form.html", sso=sso, **more)
 
 
 def enter(request: HttpRequest, user: User) -> None:
@@ -133,30 +131,6 @@ def one_time_link(request: HttpRequest, token: str) -> HttpResponse:
     return account_page(request, form, "Make an instructor's account", "Make account", guest=guest)
 
 
-@login_required
-def change_password(request: HttpRequest) -> HttpResponse:
-    user = account_of(request)
-    form = PasswordChangeForm(user, posted(request))
-    form.fields["new_password1"].help_text = "At least 10 characters."
-    if form.is_bound:
-        rates.SIGN_INS_TO_ACCOUNT.spend(user.pk)
-    if not form.is_valid():
-        identities = list(user.identities.all())
-        return account_page(
-            request,
-            form,
-            "Change your password",
-            "Change password",
-            template="accounts/own.html",
-            identities=identities,
-            has_sso=any(identity.source == settings.SSO_ISSUER for identity in identities),
-        )
-    set_password(user, form.cleaned_data["new_password1"])
-    update_session_auth_hash(request, user)
-    messages.success(request, "Your password is changed.")
-    return redirect("home")
-
-
 @require_POST
 def unlink(request: HttpRequest, number: int) -> HttpResponse:
     """By the account's owner, or by the administrator."""
@@ -167,7 +141,7 @@ def unlink(request: HttpRequest, number: int) -> HttpResponse:
         raise Refused("Your account has no password, so only the site's administrator can unlink this.")
     identity.delete()
     messages.success(request, f"This no longer opens the account: {identity}.")
-    return redirect("password" if user == identity.user else f"/accounts/{identity.user_id}/")
+    return redirect("own-account" if user == identity.user else f"/accounts/{identity.user_id}/")
 
 
 def lost_password(request: HttpRequest) -> HttpResponse:

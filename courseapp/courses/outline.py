@@ -14,6 +14,12 @@ class Stage:
     exercises: list[Exercise] = field(default_factory=list)
     right: int = 0
     tried: int = 0
+    furthest: Exercise | None = None  # Of those that were tried.
+
+    @property
+    def place(self) -> str:
+        """Where to go on reading."""
+        return self.lesson.get_absolute_url() + (f"#exercise-{self.furthest.slug}" if self.furthest else "")
 
 
 @dataclass
@@ -55,6 +61,7 @@ def outline_of(course: Course, student: User | None) -> Outline:
     for exercise in exercises:
         if stage := stages.get(exercise.lesson_id or 0):
             stage.exercises.append(exercise)
-            stage.tried += exercise.pk in best
+            if exercise.pk in best:
+                stage.tried, stage.furthest = stage.tried + 1, exercise
             stage.right += best.get(exercise.pk) == 1
     return Outline(list(stages.values()), exercises, best)

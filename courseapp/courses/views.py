@@ -19,7 +19,7 @@ from courseapp.courses.outline import outline_of
 from courseapp.courses.questions import questions_by_anchor
 from courseapp.people.enrolling import admit_visitor
 from courseapp.people.models import Role
-from courseapp.people.seats import seat_of, take_seat
+from courseapp.people.seats import seat_of
 from courseapp.queue.health import trouble
 from exercises.lesson_html import slug_of
 
@@ -51,14 +51,14 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @for_readers
 def course_page(request: HttpRequest, course: Course) -> HttpResponse:
-    student = reader(request)
-    if not seat_of(request).enrolment:
-        admit_visitor(student, course)
-        take_seat(request, course)
-    context = {"course": course, "outline": outline_of(course, student), "tab": "lessons"}
-    return render(
-        request, "courses/course.html", context | {"introduction": course_in(course.content).introduction}
-    )
+    context = {
+        "course": course,
+        "outline": outline_of(course, reader(request)),
+        "introduction": course_in(course.content).introduction,
+        "owner": owner_mark(request),
+        "tab": "lessons",
+    }
+    return render(request, "courses/course.html", context)
 
 
 @for_readers
@@ -105,6 +105,7 @@ def lesson_page(request: HttpRequest, course: Course, slug: str) -> HttpResponse
         "previous": lessons[place - 1] if place else None,
         "following": lessons[place + 1] if place + 1 < len(lessons) else None,
         "owner": owner_mark(request),
+        "tab": "lessons",
     }
     return render(request, "courses/lesson.html", context)
 

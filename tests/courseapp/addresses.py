@@ -38,6 +38,7 @@ anyone         /password/reset/{account}/{reset_token}/
 anyone         /welcome/{welcome_token}/
 anyone         /join/{join_token}/
 anyone         /invitation/{invitation_token}/
+accounts       /account/
 accounts       /password/
 accounts       /tokens/
 owner          /tokens/{token}/revoke
@@ -82,6 +83,7 @@ owner          /submissions/{submission}/reopen
 owner          /runs/{run}/result
 
 readers        ~/
+readers        ~/join
 readers        ~/glossary/
 readers        ~/progress/
 readers        ~/practise

@@ -100,7 +100,7 @@ def test_search_finds_names_and_addresses_in_any_case_and_takes_symbols_as_they_
     student, instructor, course
 ):
     enrol(course, "Student Ève", "Student (100%)")
-    student.get(f"{COURSE}/")
+    student.send(f"{COURSE}/join")
     found = [list(table(instructor, find=text)) for text in ("ève", "STUDENT@", "%)", " student  one ", ".*")]
     assert found == [["Student Ève"], ["Student One"], ["Student (100%)"], ["Student One"], []]
 

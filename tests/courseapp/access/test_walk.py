@@ -96,12 +96,10 @@ def test_admitting_guests_opens_only_the_lessons(walker, name):
     Course.objects.update(admits_guests=True)
 
     def may(line):
-        needs_an_account = line.is_api or line.address == "~/lessons/first/ask"
+        needs_an_account = line.is_api or line.address in ("~/lessons/first/ask", "~/join")
         return name in WHO[line.who] or (line.who == "readers" and not (name == "guest" and needs_an_account))
 
-    # Anyone with an account joins an open course by opening it.
-    joins = ["GET ~/: outsider changed {'people_enrolment'}"] if name == "outsider" else []
-    assert walk(walker, name, may) == joins
+    assert walk(walker, name, may) == []
 
 
 @pytest.mark.parametrize("name", ["student", "instructor"])

@@ -167,7 +167,7 @@ def test_no_link_gives_a_password_to_an_account_from_an_lms(lms, instructor, set
     assert mail.outbox == []
     page = instructor.post(f"{COURSE}/people/{person.place().pk}/password", {"reason": "Lost."})
     assert "has no password here" in words(page)
-    assert "Test LMS (LMS Student 1, one@example.org)" in words(person.get("/password/"))
+    assert "Test LMS (LMS Student 1, one@example.org)" in words(person.get("/account/"))
 
 
 def test_recovering_an_account_shuts_out_whoever_had_linked_it(lms, student):

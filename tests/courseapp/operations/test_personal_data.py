@@ -173,7 +173,7 @@ def test_only_the_administrator_can_and_the_site_keeps_its_staff(student, instru
 def test_an_account_with_no_email_or_password_is_exported_and_erased(student):
     User.objects.update(email=None, password="!")
     student.force_login(User.objects.get())
-    assert "Download your data" in words(student.get("/password/"))
+    assert "Download your data" in words(student.get("/account/"))
     assert "Student One" in own_export(student)
     erase(administrator(), f"account-{student.user.pk}")
     assert tables_holding(*TRACES) == set()

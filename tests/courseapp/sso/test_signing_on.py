@@ -85,7 +85,7 @@ def test_an_address_that_the_provider_doubts_is_not_kept(provider, guest):
 def test_an_owner_links_and_unlinks_their_account(provider, student, classmate):
     owner = student.user
     student.sign_in(owner.email)
-    start = soup(student.get("/password/")).select_one("a[href^='/sso/']")["href"]
+    start = soup(student.get("/account/")).select_one("a[href^='/sso/']")["href"]
     page = press(student, sign_on(student, start), link=owner.pk)
     sign_on(elsewhere := Person())
     assert elsewhere.user == owner
