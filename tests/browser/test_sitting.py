@@ -53,6 +53,8 @@ def build_quiz(instructor, *titles):
 
 def start(student, quiz):
     student.goto(f"{COURSE}/")
+    press(student, "join the course")
+    expect(student.get_by_role("status")).to_contain_text("You have joined")
     student.goto(quiz)
     press(student, "Start the clock")
     expect(student.get_by_role("timer")).to_contain_text("left")
