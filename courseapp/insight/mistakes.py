@@ -7,6 +7,7 @@ from typing import NamedTuple
 from courseapp.attempts.models import Submission
 from courseapp.courses.contents import exercise_with
 from courseapp.courses.models import Exercise
+from courseapp.insight.kept import true_scores
 from courseapp.insight.scope import Scope
 from courseapp.insight.survey import Survey
 from exercises.kinds.choice import Choice
@@ -60,11 +61,11 @@ def commonest_mistakes(survey: Survey, exercises: dict[int, Exercise]) -> list[M
 def mistakes_at(scope: Scope, exercise: Exercise) -> tuple[list[Mistake], int]:
     """The commonest first, and how many students gave a wrong answer that no mistake names."""
     makers: dict[str, dict[int, int]] = defaultdict(dict)  # Each student's latest submission that has it.
-    everyone, solved = set(), set()
+    everyone, solved, lowered = set(), set(), true_scores(scope.course, exercise)
     answers = scope.answers().filter(exercise=exercise).order_by("id")
     for pk, student, score, name in answers.values_list("pk", "student", "score", "diagnosis"):
         everyone.add(student)
-        if score == 1:
+        if lowered.get(pk, score) == 1:
             solved.add(student)
         else:
             makers[name][student] = pk

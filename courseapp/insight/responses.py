@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from courseapp.courses.contents import exercise_with, variant_in
 from courseapp.courses.models import Exercise
+from courseapp.insight.kept import true_scores
 from courseapp.insight.scope import Scope
 from courseapp.insight.statistics import thirds
 from courseapp.insight.survey import Tries
@@ -89,12 +90,20 @@ def first_tries(scope: Scope, exercise: Exercise, tries: Tries) -> list[FirstTry
     answers = scope.answers().filter(exercise=exercise).order_by("id")
     verdicts = "grade__content" if exercise.kind in ("parts", "blanks") else "status"
     found: dict[int, FirstTry] = {}
+    lowered = true_scores(scope.course, exercise)
     for row in answers.values_list("student", "pk", *fields, verdicts):
         student, pk, score, version, digest, variant, *sent = row
         if student not in found:
             asked = exercise_with(digest).question, variant_in(variant)
-            found[student] = FirstTry(pk, groups.get(student, (ALL,)), score, version, *asked, *sent)
+            first = FirstTry(pk, groups.get(student, (ALL,)), score, version, *asked, *sent)
+            found[student] = marked_again(first, lowered[pk]) if pk in lowered else first
     return list(found.values())
+
+
+def marked_again(first: FirstTry, score: float) -> FirstTry:
+    """Its attempt has the corrected key, though its grade is still the old key's."""
+    verdict = first.question.mark(first.variant, first.response, first.decimal_mark)
+    return first._replace(score=score, verdict=verdict.model_dump_json() if verdict else first.verdict)
 
 
 def lines_for(exercise: Exercise, firsts: list[FirstTry]) -> list[Line]:

@@ -11,6 +11,7 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from courseapp.gradebook.book import raw_rows
+from courseapp.insight.kept import true_scores
 from courseapp.insight.scope import Scope
 from courseapp.insight.statistics import rest_scores
 from grading.values.types import Array
@@ -72,6 +73,9 @@ def survey_of(scope: Scope) -> Survey:
     if survey is None:
         now = timezone.now()
         rows = np.fromiter(raw_rows(scope.answers().values_list(*ROW.names or ())), ROW)
+        lowered = true_scores(scope.course)
+        kept = np.isin(rows["id"], list(lowered))
+        rows["score"][kept] = [lowered[id] for id in rows["id"][kept].tolist()]
         survey = Survey(tries_in(rows), common_mistakes(rows), now if len(rows) > MOST_READ_AFRESH else None)
         if survey.kept_since:
             cache.set(key, survey, KEPT_SECONDS)
