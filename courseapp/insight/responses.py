@@ -162,13 +162,16 @@ def wrong_answers(firsts: list[FirstTry]) -> list[WrongAnswer]:
     """Those that several students gave to the same question. With other numbers, it is another answer."""
     asked: Counter[Hashable] = Counter()
     alike: dict[tuple[Hashable, str], list[FirstTry]] = defaultdict(list)
+    read: dict[Hashable, str] = {}  # Reading a number is slow, and a class shares its answers.
     for first in firsts:
         question = first.question
         if question.marker is Marker.SERVER and not isinstance(question, Choice | Match):
             drawn = first.version_id, repr((first.variant.values, first.variant.key))
             asked[drawn] += 1
             if first.score < 1:
-                alike[drawn, plainly(first)].append(first)
+                if (sent := (drawn, first.decimal_mark, *first.response)) not in read:
+                    read[sent] = plainly(first)
+                alike[drawn, read[sent]].append(first)
     shared = sorted((pair for pair in alike.items() if len(pair[1]) > 1), key=lambda pair: -len(pair[1]))
     return [wrong_answer(same, asked[drawn]) for (drawn, _), same in shared[:MOST_WRONG_ANSWERS]]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.http import urlencode
@@ -41,10 +41,14 @@ class Scope:
     def users(self) -> QuerySet[Enrolment, Any]:
         return self.students().exclude(user=None).values("user")
 
+    def by_students(self) -> QuerySet[Submission]:
+        """All that they have sent, in any course, that staff may see."""
+        # The sum keeps SQLite from looking up every student at every exercise, which takes thrice as long.
+        sender = F("student") if self.section else F("student") + 0
+        return Submission.objects.alias(sender=sender).filter(sender__in=self.users(), private=False)
+
     def sent(self) -> QuerySet[Submission]:
-        """All that the students have sent in the course, that staff may see."""
-        exercises = self.course.exercises.values("pk")
-        return Submission.objects.filter(exercise__in=exercises, student__in=self.users(), private=False)
+        return self.by_students().filter(exercise__in=self.course.exercises.values("pk"))
 
     def sittings(self) -> QuerySet[Sitting]:
         chosen = Q(assessment=self.assessment) if self.assessment else Q(assessment__course=self.course)
@@ -56,9 +60,14 @@ class Scope:
 
     def answers(self) -> QuerySet[Submission]:
         """The graded ones. An answer that was sent after reading the solution shows nothing."""
-        outside = Q() if self.assessment else Q(sitting=None)
-        chosen = outside | Q(sitting__in=self.sittings().values("pk"))
-        return self.sent().filter(chosen, counts=True, score__isnull=False)
+        if self.assessment:
+            chosen = self.by_students().filter(sitting__in=self.sittings().values("pk"))
+        elif self.only_lessons:
+            chosen = self.sent().filter(sitting=None)
+        else:
+            set_aside = Sitting.objects.filter(assessment__course=self.course, is_set_aside=True)
+            chosen = self.sent().exclude(sitting__in=set_aside.values("pk"))
+        return chosen.filter(counts=True, score__isnull=False)
 
     def exercises(self) -> QuerySet[Exercise]:
         """Those that could have answers."""
