@@ -11,7 +11,7 @@ from grading.text import counted
 
 USUAL_SIZE = 40
 LARGEST_SIZE = 100_000
-REPORT_EVERY = 20
+REPORT_EVERY, LATER_EVERY = 20, 1000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(options: Namespace) -> int:
         raise Refusal(f"--students must be from 1 to {LARGEST_SIZE:,}.")
     open_site()
     from courseapp.courses.models import Course
-    from courseapp.demo.making import SLUG, demo_course, fill_class, is_demo
+    from courseapp.demo.making import SLUG, WORKED_THROUGH, demo_course, fill_class, is_demo
     from courseapp.demo.work import NotGraded
     from courseapp.people.models import IN_CLASS, Role
 
@@ -39,8 +39,10 @@ def run(options: Namespace) -> int:
         with Grader() as grader:
             course = demo_course(grader)
             for added, student in enumerate(fill_class(course, size, grader), 1):
-                if added % REPORT_EVERY == 1:
+                if added <= WORKED_THROUGH and added % REPORT_EVERY == 1:
                     print(f"Grading the work of student {student.number:,} of {size:,}…", file=sys.stderr)
+                elif added % LATER_EVERY == 0:
+                    print(f"Repeating that work for student {student.number:,}…", file=sys.stderr)
     except (SandboxUnavailable, Lost, NotGraded) as problem:
         raise Refusal(f"The demo's code could not be graded. {problem}") from problem
 

@@ -8,6 +8,7 @@ from courseapp.accounts.models import User
 from courseapp.courses.models import Course
 from courseapp.courses.publishing import publish
 from courseapp.courses.sources import folder_of
+from courseapp.demo.repeating import repeat_work
 from courseapp.demo.students import DOMAIN, Student
 from courseapp.demo.term import plan_term
 from courseapp.demo.work import Simulation
@@ -27,6 +28,8 @@ This is a copy of the built-in course, for trying the site out. Its students are
 made up their answers, and the site graded them as it would anyone's.
 """
 MADE = "Made this course, and its simulated class, with `fitmark demo`."
+WORKED_THROUGH = 120  # Students in one run. Any more repeat the work of these.
+REPEATED_AT_ONCE = 10 * WORKED_THROUGH  # Few enough that a running site never waits long to write.
 
 
 def is_planned(course: Course) -> bool:
@@ -54,8 +57,12 @@ def demo_course(grader: Grader) -> Course:
 def fill_class(course: Course, size: int, grader: Grader) -> Iterator[Student]:
     """Yields each student whom the class lacked, once they are in it."""
     taken = set(User.objects.filter(email__endswith=f"@{DOMAIN}").values_list("email", flat=True))
-    simulation = Simulation(course, grader)
-    for student in map(Student.numbered, range(1, size + 1)):
-        if student.email not in taken:
-            simulation.add(student)
-            yield student
+    lacking = [each for each in map(Student.numbered, range(1, size + 1)) if each.email not in taken]
+    simulation, originals = Simulation(course, grader), []
+    for student in lacking[:WORKED_THROUGH]:
+        originals.append(simulation.add(student))
+        yield student
+    for start in range(WORKED_THROUGH, len(lacking), REPEATED_AT_ONCE):
+        students = lacking[start : start + REPEATED_AT_ONCE]
+        repeat_work(originals, students)
+        yield from students

@@ -1,6 +1,7 @@
 """Who the simulated students are, and how likely each is to get something right."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from random import Random
@@ -33,6 +34,10 @@ class Student:
         return f"student{self.number:03}@{DOMAIN}"
 
     @property
+    def last_name(self) -> str:
+        return f"Student {self.number:03}"
+
+    @property
     def story(self) -> int:
         return self.number % CYCLE
 
@@ -56,35 +61,38 @@ def logistic(value: float) -> float:
 
 
 def account(name: str, email: str) -> User:
-    """Nobody can sign in to it."""
+    """Nobody can sign in to it. It is not saved yet."""
     user = User(name=name, email=email)
     user.set_unusable_password()
-    user.save()
     return user
 
 
-def enrol_student(course: Course, student: Student, joined_at: datetime) -> Enrolment:
+def enrol_students(course: Course, students: Sequence[Student], joined_at: datetime) -> list[Enrolment]:
     """With every identifier that an LMS matches on."""
-    number, last_name = student.number, f"Student {student.number:03}"
-    user = account(f"Simulated {last_name}", student.email)
-    return course.enrolments.create(
-        user=user,
-        name=user.name,
-        first_name="Simulated",
-        last_name=last_name,
-        email=student.email,
-        login=f"simulated{number:03}",
-        student_id=f"{number + (2_700_000 if number % 4 else 41_000):07}",
-        lms="canvas",
-        lms_id=str(900_000 + number),
-        section=SECTIONS[number % len(SECTIONS)],
-        joined_at=joined_at,
+    users = User.objects.bulk_create(account(f"Simulated {each.last_name}", each.email) for each in students)
+    return Enrolment.objects.bulk_create(
+        Enrolment(
+            course=course,
+            user=user,
+            name=user.name,
+            first_name="Simulated",
+            last_name=student.last_name,
+            email=student.email,
+            login=f"simulated{student.number:03}",
+            student_id=f"{student.number + (2_700_000 if student.number % 4 else 41_000):07}",
+            lms="canvas",
+            lms_id=str(900_000 + student.number),
+            section=SECTIONS[student.number % len(SECTIONS)],
+            joined_at=joined_at,
+        )
+        for student, user in zip(students, users, strict=True)
     )
 
 
 def simulated_assistant(course: Course) -> User:
     email = f"assistant@{DOMAIN}"
     user = User.objects.filter(email=email).first() or account("Simulated Assistant", email)
+    user.save()
     place = {"role": Role.ASSISTANT, "name": user.name, "email": email}
     course.enrolments.get_or_create(user=user, defaults=place)
     return user

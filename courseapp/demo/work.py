@@ -20,13 +20,13 @@ from courseapp.courses.contents import exercise_with, lessons_variant, variant_i
 from courseapp.courses.models import Course
 from courseapp.demo import term
 from courseapp.demo.answers import SENTENCES, answer_to, essay_on
-from courseapp.demo.students import EXTENSION, EXTRA_TIME, Student, enrol_student, simulated_assistant
+from courseapp.demo.students import EXTENSION, EXTRA_TIME, Student, enrol_students, simulated_assistant
 from courseapp.gradebook.points import in_units, share_of
 from courseapp.marking.marks import give_mark
 from courseapp.people.models import Enrolment
 from courseapp.queue import jobs
 from courseapp.queue.models import Job
-from exercises.kinds.base import Marker
+from exercises.kinds.base import Marker, Response
 from grading.engine.grader import Grader
 from grading.verdict import Status, Verdict
 
@@ -52,9 +52,9 @@ class Simulation:
         self.verdicts: dict[tuple[str, str], Verdict] = {}
 
     @transaction.atomic
-    def add(self, student: Student) -> None:
+    def add(self, student: Student) -> Enrolment:
         """With all their work or not at all, so that a run which was cut short can go on."""
-        place = enrol_student(self.course, student, term.evening(self.course, term.FIRST_DAY))
+        [place] = enrol_students(self.course, [student], term.evening(self.course, term.FIRST_DAY))
         assert place.user_id
         lock(place.user_id)
         self.grant_allowances(student, place)
@@ -65,6 +65,7 @@ class Simulation:
         received = Submission.objects.filter(pk=OuterRef("submission")).values("received_at")
         Grade.objects.filter(submission__student=place.user_id).update(graded_at=Subquery(received))
         connection.run_on_commit.clear()  # Every job is done, so no worker need be woken.
+        return place
 
     def weeks_since(self, moment: datetime) -> float:
         return (self.now - moment) / (7 * DAY)
@@ -127,13 +128,16 @@ class Simulation:
             is_right = rng.random() < chance
             response = answer_to(exercise, variant_in(attempt.variant), is_right, rng)
             if not attempt.latest or attempt.latest.response != response:
-                submission = store_submission(attempt, response, ".", moment + 2 * tried * MINUTE)
-                if submission.status == QUEUED:
-                    verdict = self.verdict_on(attempt.digest, response[0])
-                    jobs.complete(Job.objects.get(submission=submission), verdict, attempt.version_id)
+                self.send(attempt, response, moment + 2 * tried * MINUTE)
             if is_right or rng.random() > RETRY_SHARE + chance:
                 return
             chance += (1 - chance) / 3  # The feedback helps.
+
+    def send(self, attempt: Attempt, response: Response, moment: datetime) -> None:
+        submission = store_submission(attempt, response, ".", moment)
+        if submission.status == QUEUED:
+            verdict = self.verdict_on(attempt.digest, response[0])
+            jobs.complete(Job.objects.get(submission=submission), verdict, attempt.version_id)
 
     def verdict_on(self, digest: str, source: str) -> Verdict:
         """The same code always gets the same grade, so it is run once."""
