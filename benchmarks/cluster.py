@@ -1,4 +1,4 @@
-"""A whole site in real processes, in either set-up, for the load test and the drill."""
+"""A whole site in real processes, in either set-up, for the benchmarks and the drill."""
 
 import os
 import signal
@@ -68,7 +68,7 @@ class Cluster:
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.kept_down: set[str] = set()
         self.stopping = threading.Event()
-        self.keeper = threading.Thread(target=self.keep_running)
+        self.keeper: threading.Thread | None = None
 
     def launch(self, name: str) -> None:
         with (self.folder / f"{name}.log").open("ab") as log:
@@ -77,13 +77,25 @@ class Cluster:
             )
 
     def start(self) -> None:
-        self.launch("serve")
         log = self.folder / "serve.log"
+        log.unlink(missing_ok=True)
+        self.processes.clear()
+        self.stopping.clear()
+        self.launch("serve")
         eventually(lambda: "Fitmark is at" in log.read_text() and accepts(self.port), "the web server")
         for name in self.commands.keys() - {"serve"}:
             self.launch(name)
+        self.keeper = threading.Thread(target=self.keep_running)
         self.keeper.start()
         eventually(Site(self.url, log, self.env, self.processes["serve"]).is_healthy, "a worker")
+
+    def open_database(self) -> None:
+        """From now on, this process can use it through Django."""
+        os.environ.pop("DATABASE_URL", None)
+        os.environ.pop("REDIS_URL", None)
+        os.environ.update({name: value for name, value in self.env.items() if name != "TMPDIR"})
+        os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
+        django.setup()
 
     def keep_running(self) -> None:
         while not self.stopping.wait(0.2):
@@ -93,7 +105,7 @@ class Cluster:
 
     def stop(self) -> None:
         self.stopping.set()
-        if self.keeper.is_alive():
+        if self.keeper:
             self.keeper.join()
         for process in reversed(self.processes.values()):
             process.terminate()
@@ -136,9 +148,5 @@ def cluster(*, at_scale: bool, workers: int = 1, scratch: Path | None = None) ->
         site = Cluster(folder, database, workers, scratch or folder)
         stack.callback(site.stop)
         site.start()
-        os.environ.pop("DATABASE_URL", None)
-        os.environ.pop("REDIS_URL", None)
-        os.environ.update({name: value for name, value in site.env.items() if name != "TMPDIR"})
-        os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
-        django.setup()
+        site.open_database()
         yield site

@@ -1,17 +1,18 @@
 """Time right submissions, one after another, through `fitmark grade`, and through nbgrader and Otter."""
 
-import argparse
 import json
-import secrets
+import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import numpy as np
 
-from benchmarks.yardstick import TIMED, Timed, cold_start
+from benchmarks.report import Report, figure
+from benchmarks.yardstick import TIMED, Timed, one_cold_start
 from exercises.folder import BUILT_IN, Folder
 from grading.engine.grader import Grader
 from grading.engine.showing import named_inputs
@@ -36,11 +37,11 @@ def seconds_each(command: list[str], folder: Path, count: int) -> float:
     return (seen[-1][0] - seen[WARM_UP][0]) / (count - WARM_UP - 1)
 
 
-def submissions(timed: Timed, folder: Path, count: int) -> list[str]:
+def submissions(timed: Timed, folder: Path, rng: Random) -> list[str]:
     """Each differs, so that none could come from a cache."""
-    files = [folder / f"{number}.py" for number in range(count)]
+    files = [folder / f"{number}.py" for number in range(timed.count_of_submissions)]
     for file in files:
-        file.write_text(f"{timed.source}\nSTUDENT = {secrets.randbits(60)}\n")
+        file.write_text(f"{timed.source}\nSTUDENT = {rng.getrandbits(60)}\n")
     return [str(file) for file in files]
 
 
@@ -66,34 +67,36 @@ def as_assertions(timed: Timed) -> tuple[str, str]:
     return author.part.name, "\n".join(lines)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for rival in ("nbgrader", "otter"):
-        parser.add_argument(
-            f"--{rival}", metavar="PYTHON", help=f"a Python that has {rival} and the libraries"
-        )
-    rivals = {name: python for name, python in vars(parser.parse_args()).items() if python}
+def rivals_seconds(name: str, python: str, timed: Timed, folder: Path, files: list[str]) -> float:
+    function, test = as_assertions(timed)
+    (folder / "test.txt").write_text(test)
+    command = [python, str(RIVALS / f"run_{name}.py"), function, "test.txt", *files[:RIVAL_SUBMISSIONS]]
+    return seconds_each(command, folder, RIVAL_SUBMISSIONS)
+
+
+def run(report: Report, seed: int, rivals: dict[str, str]) -> None:
+    """`rivals` has a Python for each, by name."""
+    numbers = ["Fitmark, ms", "Cold start, ms", "Times faster", "Target", *(f"{name}, ms" for name in rivals)]
+    report.table("The engine, for each submission", ["Exercise"], numbers)
     for timed in TIMED:
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            files = submissions(timed, folder, timed.count_of_submissions)
-            command = [*FITMARK, "grade", timed.exercise, *files, "--json", "--jobs", "1"]
-            ours, cold = seconds_each(command, folder, len(files)), cold_start(timed.imports)
-            print(f"{timed.exercise}: {ours * 1e3:.1f} ms, against a cold start of {cold * 1e3:.0f} ms")
-            print(f"  {cold / ours:.1f}× faster (target {timed.target}×)", flush=True)
-            for name, python in rivals.items():
-                function, test = as_assertions(timed)
-                (folder / "test.txt").write_text(test)
-                command = [
-                    python,
-                    str(RIVALS / f"run_{name}.py"),
-                    function,
-                    "test.txt",
-                    *files[:RIVAL_SUBMISSIONS],
-                ]
-                theirs = seconds_each(command, folder, RIVAL_SUBMISSIONS)
-                print(f"  {name}: {theirs * 1e3:.0f} ms, which is {theirs / ours:.0f}× Fitmark's", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+            files = submissions(timed, folder := Path(scratch), Random(seed))
+            command = [
+                *FITMARK,
+                "grade",
+                timed.exercise,
+                *files,
+                "--json",
+                "--jobs",
+                "1",
+                "--seed",
+                str(seed),
+            ]
+            colds = [one_cold_start(timed.imports) for _ in range(3)]
+            ours = seconds_each(command, folder, len(files))
+            cold = statistics.median(colds + [one_cold_start(timed.imports) for _ in range(3)])
+            theirs = [figure(rivals_seconds(*rival, timed, folder, files) * 1e3) for rival in rivals.items()]
+        ratio = report.at_least(cold / ours, timed.target, f"The engine, {timed.exercise}")
+        report.row(
+            f"`{timed.exercise}`", figure(ours * 1e3), figure(cold * 1e3), ratio, timed.target, *theirs
+        )

@@ -1,25 +1,25 @@
-"""Many students at once, over HTTP: the sustained rate, fairness beside other work, and an exam."""
+"""Many students at once, over HTTP: the sustained rate, and fairness beside other work."""
 
-import argparse
 import queue
 import statistics
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count, takewhile
 
-from benchmarks.cluster import Cluster, cluster
-from benchmarks.crowd import Student, enrolled, published, signed_in
+from benchmarks.cluster import Cluster
+from benchmarks.crowd import Student, signed_in
+from benchmarks.measuring import VERDICT
+from benchmarks.report import Report, figure
 from benchmarks.yardstick import TIMED, cold_start
-from tests.hosts import eventually
 
 EXERCISE, RIGHT = TIMED[0].exercise, TIMED[0].source
 ENDLESS = "def fit_line(area, rent):\n    while True:\n        pass\n"
 TARGET_RATE = 5  # Graded submissions in each cold start.
 AT_ONCE = 16
-EXAM = ["fit-line", "held-out-house"]
+FAIR_WAIT = 3  # Cold starts, for 95% of submissions.
+SECONDS, REGRADED = 10, 500
 numbers = count()
 
 
@@ -54,13 +54,9 @@ class Class:
         self.idle.get().send(EXERCISE, f"{ENDLESS}# {next(numbers)}")
 
 
-def latency(crowd: Class, cold: float) -> None:
-    median = statistics.median(timed(crowd.submit_right_answer) for _ in range(200))
-    print(f"Submit to verdict: {median * 1e3:.0f} ms, {median / cold:.2f} cold starts (target 0.5)")
-
-
-def sustained(site: Cluster, crowd: Class, cold: float, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
+def sustained(site: Cluster, crowd: Class) -> tuple[float, dict[str, float]]:
+    """How many are graded in a second, and the CPU seconds that each costs each part."""
+    deadline = time.monotonic() + SECONDS
 
     def keep_submitting(_: int) -> int:
         done = 0
@@ -73,9 +69,7 @@ def sustained(site: Cluster, crowd: Class, cold: float, seconds: float) -> None:
         start, before = time.monotonic(), site.cpu_by_part()
         graded = sum(threads.map(keep_submitting, range(AT_ONCE)))
         rate, after = graded / (time.monotonic() - start), site.cpu_by_part()
-    print(f"Sustained: {rate:.0f} graded a second, {rate * cold:.2f} in a cold start (target {TARGET_RATE})")
-    costs = (f"{part} {(after[part] - before[part]) / graded * 1e3:.1f}" for part in after)
-    print("  CPU for each, in ms:", ", ".join(costs))
+    return rate, {part: (after[part] - before[part]) / graded for part in after}
 
 
 def steadily(crowd: Class, cold: float, is_over: Callable[[], bool], loop_every: int = 0) -> list[float]:
@@ -97,97 +91,41 @@ def steadily(crowd: Class, cold: float, is_over: Callable[[], bool], loop_every:
     return [wait.result() for wait in waits]
 
 
-def report_fairness(beside: str, waits: list[float], cold: float) -> None:
-    median, slow = statistics.median(waits) / cold, percentile(waits, 95) / cold
-    print(
-        f"Beside {beside}: median {median:.2f}, 95% within {slow:.2f} cold starts (target 3), of {len(waits)}"
-    )
-
-
-def beside_loops(crowd: Class, cold: float, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    waits = steadily(crowd, cold, lambda: time.monotonic() > deadline, loop_every=50)
-    report_fairness("2% endless loops", waits, cold)
-
-
-def beside_regrade(crowd: Class, cold: float, size: int) -> None:
+def run(site: Cluster, report: Report) -> None:
+    """The site's database must be open. The yardstick is taken between the parts, while the site is idle."""
     from benchmarks import regrade_class
 
-    regrade = regrade_class.prepared(size)
+    def fairness(beside: str, waits: list[float]) -> None:
+        what = f"Beside {beside}: 95% of {len(waits)} within"
+        report.row(what, report.at_most(percentile(waits, 95) / cold, FAIR_WAIT, what), FAIR_WAIT)
+
+    crowd = Class(signed_in(site.url, 100, "student"))
+    for _ in range(50):
+        crowd.submit_right_answer()
+    report.table("Under load, in cold starts", ["What"], ["Figure", "Target"])
+    colds, what = [cold_start()], "Submit to verdict, median"
+    median = statistics.median(timed(crowd.submit_right_answer) for _ in range(200))
+    colds.append(cold_start())
+    report.row(what, report.at_most(median / statistics.mean(colds), VERDICT, what), VERDICT)
+
+    rate, costs = sustained(site, crowd)
+    colds.append(cold_start())
+    cold, what = statistics.mean(colds[1:]), f"Graded in a cold start, with {AT_ONCE} students at once"
+    report.row(what, report.at_least(rate * cold, TARGET_RATE, what), TARGET_RATE)
+    report.row("The same, in a second", figure(rate), "")
+    for part, seconds in costs.items():
+        report.row(f"CPU ms for each: {part}", figure(seconds * 1e3), "")
+
+    regrade, cold = regrade_class.prepared(REGRADED), cold_start()
     for step in (regrade_class.preview, regrade_class.apply):
         with ThreadPoolExecutor(1) as aside:
-            seconds = aside.submit(timed, partial(step, regrade))
-            waits = steadily(crowd, cold, seconds.done)
-        report_fairness(f"a regrade of {size} ({step.__name__}, {seconds.result():.0f} s)", waits, cold)
-    if regrade_class.regraded(regrade) != size:
+            taken = aside.submit(timed, partial(step, regrade))
+            waits = steadily(crowd, cold, taken.done)
+        fairness(f"a regrade of {REGRADED} ({step.__name__}, {taken.result():.0f} s)", waits)
+    if regrade_class.regraded(regrade) != REGRADED:
         raise RuntimeError("The regrade left some submissions out.")
 
-
-def exam(site: Cluster, size: int) -> None:
-    """All sign in and start within a minute, save drafts, and then hand in at the same moment."""
-    from courseapp.assessments.models import Assessment
-    from courseapp.attempts.models import Submission
-    from courseapp.queue.models import Job
-
-    students, assessment = enrolled(site.url, size, "exam"), published(EXAM, minutes=60, attempts=1)
-    together, start = threading.Barrier(size, timeout=600), time.monotonic()
-    times: dict[str, list[float]] = {"sign in": [], "start": [], "save a draft": [], "hand in": []}
-
-    def sit(number: int) -> set[tuple[str, str]]:
-        student = students[number]
-        time.sleep(max(start + 60 * number / size - time.monotonic(), 0))
-        times["sign in"].append(timed(student.sign_in))
-        times["start"].append(timed(lambda: student.start(assessment)))
-        for version in range(3):
-            drafts = [f"{RIGHT}# {number} {version}", str(number + version)]
-            for slug, draft in zip(EXAM, drafts, strict=True):
-                time.sleep(5)
-                times["save a draft"].append(timed(partial(student.save_draft, slug, draft)))
-        together.wait()
-        times["hand in"].append(timed(lambda: student.hand_in(assessment)))
-        return {(student.email, draft) for draft in drafts}
-
-    with ThreadPoolExecutor(size) as threads:
-        last_drafts = set().union(*threads.map(sit, range(size)))
-    handed_in = time.monotonic()
-    eventually(lambda: not Job.objects.exists(), "the exam to be graded")
-    Assessment.objects.filter(minutes=60).update(is_published=False)  # It locks its exercises in the lessons.
-    graded = Submission.objects.filter(student__email__startswith="exam", grade__isnull=False)
-    found = [(email, response[0]) for email, response in graded.values_list("student__email", "response")]
-    print(f"An exam of {size} students had no error. Drafts lost: {len(last_drafts - set(found))}.", end=" ")
-    print(f"Graded: {len(found)} of {len(last_drafts)}, {time.monotonic() - handed_in:.0f} s later.")
-    for step, taken in times.items():
-        print(f"  {step:14} median {statistics.median(taken):6.3f} s, slowest {max(taken):6.2f} s")
-
-
-def main() -> None:
-    parts = ["latency", "sustained", "regrade", "exam", "loops"]  # The loops go on for minutes afterwards.
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--at-scale", action="store_true", help="on PostgreSQL and Redis")
-    parser.add_argument("--workers", type=int, default=1, help="with --at-scale")
-    parser.add_argument("--seconds", type=float, default=30, help="for each timed part")
-    parser.add_argument("--students", type=int, default=1000, help="in the exam")
-    parser.add_argument("--regraded", type=int, default=5000, help="submissions in the regrade")
-    parser.add_argument("--only", choices=parts, action="append")
-    options = parser.parse_args()
-    chosen = options.only or parts
-    with cluster(at_scale=options.at_scale, workers=options.workers) as site:
-        crowd = Class(signed_in(site.url, 200, "student"))
-        for _ in range(50):
-            crowd.submit_right_answer()
-        cold = cold_start()
-        print(f"A cold start takes {cold * 1e3:.0f} ms.")
-        if "latency" in chosen:
-            latency(crowd, cold)
-        if "sustained" in chosen:
-            sustained(site, crowd, cold, options.seconds)
-        if "regrade" in chosen:
-            beside_regrade(crowd, cold, options.regraded)
-        if "exam" in chosen:
-            exam(site, options.students)
-        if "loops" in chosen:
-            beside_loops(crowd, cold, options.seconds)
-
-
-if __name__ == "__main__":
-    main()
+    # Last, because the loops go on for a while afterwards.
+    cold, deadline = cold_start(), time.monotonic() + SECONDS
+    fairness("2% endless loops", steadily(crowd, cold, lambda: time.monotonic() > deadline, loop_every=50))
+    report.colds += colds

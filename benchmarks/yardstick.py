@@ -37,12 +37,12 @@ def known_cases() -> list[dict[str, Any]]:
     return [case for file in files for case in tomllib.loads(file.read_text())["case"] if "code" in case]
 
 
-def cold_start(imports: str = "numpy") -> float:
+def one_cold_start(imports: str = "numpy") -> float:
     """Seconds for a fresh, unconfined Python to import these and do nothing else."""
-    times = []
-    for _ in range(8):
-        start = time.perf_counter()
-        command = [sys.executable, "-c", f"import {imports}"]
-        subprocess.run(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, check=True)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+    start, command = time.perf_counter(), [sys.executable, "-c", f"import {imports}"]
+    subprocess.run(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, check=True)
+    return time.perf_counter() - start
+
+
+def cold_start(imports: str = "numpy") -> float:
+    return statistics.median(one_cold_start(imports) for _ in range(7))
