@@ -62,7 +62,7 @@ Gradebook
 staff   | The page, by name | ~/gradebook/ | students/[0-9]
 staff   | The page, by total | ~/gradebook/?sort=-total | students/[0-9]
 staff   | The page, missing work by total | ~/gradebook/?only=missing&sort=total | students/[0-9]
-staff   | The page, a search | ~/gradebook/?find=simulated+1 | students/[0-9]
+staff   | The page, a search | ~/gradebook/?find=1 | students/[0-9]
 staff   | Work in lessons | ~/gradebook/?view=lessons | Simulated Student
 staff   | One student | ~/gradebook/students/{place}/ | Mid-term
 staff   | One cell | ~/gradebook/cells/{column}/{place}/ | Mid-term
