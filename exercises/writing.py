@@ -21,6 +21,10 @@ class Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        """A list is indented under its name, as authors write it."""
+        super().increase_indent(flow)
+
     def represent_text(self, text: str) -> yaml.ScalarNode:
         # YAML takes these two for line ends, except between double quotes.
         style = '"' if re.search("[\u2028\u2029]", text) else "|" if "\n" in text else None
@@ -41,10 +45,13 @@ def as_text(value: Any) -> Any:
     return repr(value).removesuffix(".0") if isinstance(value, float) else printable(str(value))
 
 
+def settings_text(settings: Any) -> str:
+    return yaml.dump(as_text(settings), Dumper=Dumper, allow_unicode=True, sort_keys=False, width=10**9)
+
+
 def with_front_matter(settings: Mapping[str, Any], body: str) -> str:
     """Any file of a course: its settings, and then its text."""
-    head = yaml.dump(as_text(settings), Dumper=Dumper, allow_unicode=True, sort_keys=False, width=10**9)
-    return f"---\n{head}---\n" + (f"\n{body}\n" if body else "")
+    return f"---\n{settings_text(settings)}---\n" + (f"\n{body}\n" if body else "")
 
 
 def fenced(code: str, language: str = "") -> str:

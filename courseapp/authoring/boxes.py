@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from courseapp.authoring.items import Item
 from courseapp.authoring.layouts import Box, Field, Rows
 from courseapp.authoring.outlines import ORIGIN, TRUTH, NoForm, Values, opened, rows_in, without, written
+from exercises.comments import with_comments_of
 from grading.text import printable
 
 MOST_ROWS = 100  # In one form. A request holds at most 1,000 fields.
@@ -107,7 +108,7 @@ def text_from(item: Item, source: str, sent: QueryDict) -> str:
             values[field.name] = rows
         elif before.get(field.name):
             del values[field.name]
-    return source if without(values, ORIGIN) == before else written(item, values)
+    return source if without(values, ORIGIN) == before else with_comments_of(source, written(item, values))
 
 
 def rows_from(field: Rows, before: list[Values], sent: QueryDict) -> list[Values]:

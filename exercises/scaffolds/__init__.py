@@ -9,7 +9,7 @@ from random import Random
 from string import Template
 
 from exercises.kinds import KINDS
-from exercises.writing import with_front_matter
+from exercises.writing import settings_text
 
 FILES = Path(__file__).parent / "files"
 HELD_OUT = "beat-a-score"
@@ -36,7 +36,7 @@ def title_from(name: str) -> str:
 
 
 def title_line(title: str) -> str:
-    return with_front_matter({"title": title}, "").removeprefix("---\n").removesuffix("\n---\n")
+    return settings_text({"title": title}).removesuffix("\n")
 
 
 def new_course(title: str) -> dict[str, bytes]:

@@ -19,7 +19,7 @@ from exercises.kinds.base import Variant
 from exercises.kinds.number import Number
 from exercises.kinds.text import Text
 from exercises.placeholders import without_placeholders
-from exercises.writing import with_front_matter
+from exercises.writing import settings_text
 from grading.verdict import ShownCase, Status
 
 FIXED = Variant()
@@ -107,9 +107,7 @@ def with_mistake(text: str, entry: dict[str, Any]) -> str:
     settings, root = head[2], yaml.compose(head[2], yaml.SafeLoader)
     assert isinstance(root, yaml.MappingNode)
     listed = next((value for key, value in root.value if key.value.lower() == "mistakes"), None)
-    block = (
-        with_front_matter({"mistakes": [entry]}, "").removeprefix("---\nmistakes:\n").removesuffix("---\n")
-    )
+    block = settings_text([entry])
     if listed is None and not root.flow_style:
         at, added = len(settings), indent("mistakes:\n" + indent(block, "  "), " " * root.start_mark.column)
     elif listed is None:
