@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from courseapp.cli import Refusal
+from courseapp.commands.course_files import write_new
 from exercises.banks import MOST_BYTES, BadBank, Conversion, convert_bank
 from exercises.folder import Folder
 from exercises.problems import Unsound
@@ -45,18 +46,6 @@ def run(options: Namespace) -> int:
 def show_progress(done: int, total: int) -> None:
     if done % PROGRESS_EVERY == 0:
         print(f"{done:,} of {total:,}", file=sys.stderr)
-
-
-def write_new(root: Path, files: dict[str, bytes]) -> None:
-    """An image is named after its content, so one that is already there is the same image."""
-    there = {name for name in files if (root / name).exists()}
-    for name in there:
-        if (root / name).read_bytes() != files[name]:
-            raise Refusal(f"{root / name} is already there, so nothing was written.")
-    for name in files.keys() - there:
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        with (root / name).open("xb") as file:
-            file.write(files[name])
 
 
 def report(conversion: Conversion, root: Path, *, as_json: bool) -> None:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from courseapp.cli import Refusal
-from courseapp.commands.convert import write_new
+from courseapp.commands.course_files import write_new
 from courseapp.lms.tables import BadFile, as_csv
 from exercises import scaffolds
 from exercises.datasets import MAX_BYTES, BadDataset

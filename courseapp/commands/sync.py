@@ -1,15 +1,14 @@
 """`fitmark sync`: show what a course folder would change on the site, and then check and publish it."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from courseapp.cli import Refusal
+from courseapp.commands.course_files import files_in, left_out
 from courseapp.commands.site import open_site
-from exercises.datasets import MAX_BYTES
-from exercises.folder import BUILT_IN, NAME, Folder
+from exercises.folder import BUILT_IN, NAME
 from exercises.problems import Unsound
 from grading.engine.grader import Grader
 from grading.sandbox.limits import Lost, SandboxUnavailable
@@ -72,22 +71,6 @@ def sync(options: Namespace, slug: str, files: dict[str, bytes]) -> int:
     if publication.new_versions:
         print(f"New versions: {listed(publication.new_versions)}. Marks stay as they are until you regrade.")
     return 0
-
-
-def files_in(root: Path) -> dict[str, bytes]:
-    """Read once, so that what is published is what was shown, whatever is saved meanwhile."""
-    folder = Folder(root)
-    folder.course()
-    misnamed = {folder.name_of(path): folder.bytes_in(path, MAX_BYTES) for path in folder.misnamed_files()}
-    return folder.contents() | misnamed  # The checks will name those.
-
-
-def left_out(root: Path, files: dict[str, bytes]) -> list[str]:
-    """A folder that holds none of the course's files is named once. Hidden files are not named at all."""
-    homes = {path.partition("/")[0] for path in files if "/" in path}
-    paths = [f"{home}/{name}" for home in homes for name in os.listdir(root / home)] + os.listdir(root)
-    unused = sorted(set(paths) - homes - files.keys())
-    return [printable(path) for path in unused if not Path(path).name.startswith((".", "__pycache__"))]
 
 
 def lines_about(found: list["Difference"]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from courseapp.accounts.models import User
@@ -59,16 +59,6 @@ def published_files(course: Course) -> dict[str, bytes]:
 def history(course: Course, *paths: str) -> QuerySet[Revision]:
     """Newest first. The files of one publication share their `published_at`."""
     return course.revisions.filter(path__in=paths).select_related("author").order_by("-id")
-
-
-def files_as_of(revision: Revision, *paths: str) -> dict[str, bytes | None]:
-    """As the revision's publication left them, with None for one that was not there.
-
-    To restore them, give this to `publishing.publish_changes`.
-    """
-    so_far = Q(pk__lte=revision.pk) | Q(published_at=revision.published_at)
-    lasts = {path: history(revision.course, path).filter(so_far).first() for path in paths}
-    return {path: bytes(last.blob.content) if last and last.blob else None for path, last in lasts.items()}
 
 
 @contextmanager

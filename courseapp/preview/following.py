@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from courseapp.commands.sync import files_in
+from courseapp.commands.course_files import files_in
 from courseapp.courses.models import Exercise
 from courseapp.courses.publishing import publish
 from courseapp.courses.sources import folder_of

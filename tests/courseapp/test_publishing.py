@@ -8,7 +8,7 @@ from courseapp.courses.contents import exercise_with
 from courseapp.courses.differences import differences
 from courseapp.courses.models import Exercise, Variant
 from courseapp.courses.publishing import Overtaken, publish, publish_changes
-from courseapp.courses.sources import files_as_of, folder_of, history, published_digests, published_files
+from courseapp.courses.sources import folder_of, history, published_digests, published_files
 from exercises.checking import Problems
 from exercises.folder import Folder
 from exercises.problems import Unsound
@@ -184,11 +184,8 @@ def test_a_change_that_is_taken_back_returns_to_the_old_version(edit, course, in
     edit(NEW_KEY | {"exercises/seven.py": None, "README.md": "Notes"})
     newest, first = history(course, "exercises/seven.md")
     assert (newest.author, first.author) == (instructor.user, None)
-    assert files_as_of(newest, "README.md", "glossary.md") == encoded(
-        {"README.md": "Notes", "glossary.md": FILES["glossary.md"]}
-    )
-    old = files_as_of(first, "exercises/seven.md", "README.md")
-    assert edit({path: data and data.decode() for path, data in old.items()}).new_versions == ["seven"]
+    old = {"exercises/seven.md": bytes(first.blob.content).decode(), "README.md": None}
+    assert edit(old).new_versions == ["seven"]
     assert (versions(), published_files(course)) == (before, encoded(FILES))
 
 

@@ -1,0 +1,37 @@
+"""A course folder on disk, as several commands read it and add to it."""
+
+import os
+from pathlib import Path
+
+from courseapp.cli import Refusal
+from exercises.datasets import MAX_BYTES
+from exercises.folder import Folder
+from grading.text import printable
+
+
+def files_in(root: Path) -> dict[str, bytes]:
+    """Read once, so that what is published is what was shown, whatever is saved meanwhile."""
+    folder = Folder(root)
+    folder.course()
+    misnamed = {folder.name_of(path): folder.bytes_in(path, MAX_BYTES) for path in folder.misnamed_files()}
+    return folder.contents() | misnamed  # The checks will name those.
+
+
+def left_out(root: Path, files: dict[str, bytes]) -> list[str]:
+    """A folder that holds none of the course's files is named once. Hidden files are not named at all."""
+    homes = {path.partition("/")[0] for path in files if "/" in path}
+    paths = [f"{home}/{name}" for home in homes for name in os.listdir(root / home)] + os.listdir(root)
+    unused = sorted(set(paths) - homes - files.keys())
+    return [printable(path) for path in unused if not Path(path).name.startswith((".", "__pycache__"))]
+
+
+def write_new(root: Path, files: dict[str, bytes]) -> None:
+    """An image is named after its content, so one that is already there is the same image."""
+    there = {name for name in files if (root / name).exists()}
+    for name in there:
+        if (root / name).read_bytes() != files[name]:
+            raise Refusal(f"{root / name} is already there, so nothing was written.")
+    for name in files.keys() - there:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        with (root / name).open("xb") as file:
+            file.write(files[name])
