@@ -52,6 +52,7 @@ def context_of(request: HttpRequest, shelf: Shelf, item: Item | None = None) -> 
     if item is None:
         return context
     about = {"item": item, "url": item.url(course), "state": shelf.state(item), "seen": shelf.mark(item)}
+    about["students_url"] = item.students_url(course) if shelf.is_published(item) else ""
     return context | about | {"draft": shelf.last_draft(item), "notes": notes_for(request, course)}
 
 

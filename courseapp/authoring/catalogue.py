@@ -30,6 +30,7 @@ class Row:
     is_for_practice: bool = False
     state: str = ""
     url: str = ""
+    students_url: str = ""
     uses: list[Use] = field(default_factory=list)
 
 
@@ -147,4 +148,5 @@ def finished(shelf: Shelf, rows: Iterable[Row]) -> list[Row]:
         found = uses[row.item] + [Use("Practice")] * row.is_for_practice
         more = [Use(f"and {len(found) - MOST_USES:,} more")] * (len(found) > MOST_USES)
         row.url, row.uses = row.item.url(shelf.course), found[:MOST_USES] + more
+        row.students_url = row.item.students_url(shelf.course) if shelf.is_published(row.item) else ""
     return rows

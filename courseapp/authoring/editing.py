@@ -12,16 +12,15 @@ from courseapp.accounts.guests import writer
 from courseapp.authoring import drafts, file_views
 from courseapp.authoring.access import on_item, page
 from courseapp.authoring.boxes import form_of, text_from
-from courseapp.authoring.catalogue import rows_of, title_of, uses_of
+from courseapp.authoring.catalogue import title_of, uses_of
 from courseapp.authoring.diffs import diffs_of
-from courseapp.authoring.items import EXERCISES, LESSONS, PAGES, Item, library_url
+from courseapp.authoring.inserting import offers_for
+from courseapp.authoring.items import LESSONS, PAGES, Item, library_url
 from courseapp.authoring.outlines import NoForm
 from courseapp.authoring.publishing import start_publishing, with_needs
 from courseapp.authoring.shelf import Shelf, as_text, blobs
 from courseapp.refusals import Refused, from_script
 from grading.text import printable
-
-MOST_OFFERED = 300  # Exercises that a lesson's editor suggests. Any other can be typed.
 
 
 def typed_texts(request: HttpRequest, item: Item) -> dict[str, str]:
@@ -71,8 +70,7 @@ def editor(
 ) -> HttpResponse:
     context = fields_of(item, texts, request.GET.get("as", "")) | standing_of(shelf, item)
     if item.section == LESSONS:
-        rows = sorted(rows_of(shelf, EXERCISES), key=lambda row: -row.position)
-        context["offered"] = [row for row in rows if shelf.has(row.item)][:MOST_OFFERED]
+        context |= offers_for(shelf, item)
     context |= {"title": title_of(shelf, item), "uses": uses_of(shelf, [item])[item]}
     return page(request, "editor", shelf, item, **context | more)
 

@@ -28,7 +28,9 @@ from courseapp.tables import attachment
 from exercises import images
 from exercises.datasets import BadDataset, read_dataset
 from exercises.folder import cells_of
+from exercises.scaffolds.splitting import is_text
 from grading.text import printable, shortened
+from grading.values.types import Array
 
 FIRST_ROWS = 8
 COLUMNS_SHOWN = 30
@@ -41,14 +43,24 @@ class Glance(NamedTuple):
     rows: list[list[str]]
 
 
+def holding(values: Array) -> str:
+    empty = sum(cell in (None, "") for cell in cells_of(values))
+    return ("text" if is_text(values) else "numbers") + f", {empty:,} empty" * bool(empty)
+
+
+def shown_cell(cell: object) -> str:
+    text = "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return shortened(printable(text), 40)
+
+
 @lru_cache(maxsize=4)
 def glance_at(data: bytes) -> Glance:
     """Raises `BadDataset`."""
     table = read_dataset(data)
     shown = list(table.columns.items())[:COLUMNS_SHOWN]
-    columns = [(name, "text" if values.dtype.kind == "O" else "numbers") for name, values in shown]
+    columns = [(name, holding(values)) for name, values in shown]
     cells = zip(*(cells_of(values[:FIRST_ROWS]) for _, values in shown), strict=True)
-    rows = [["" if cell is None else shortened(printable(str(cell)), 40) for cell in row] for row in cells]
+    rows = [list(map(shown_cell, row)) for row in cells]
     return Glance(len(table), list(table.columns), columns, rows)
 
 

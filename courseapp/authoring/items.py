@@ -39,6 +39,12 @@ class Item(NamedTuple):
     def is_text(self) -> bool:
         return self.section not in (DATA, IMAGES)
 
+    def students_url(self, course: Course) -> str:
+        """Where students meet it once it is published. Empty for a dataset or an image."""
+        pages = {"course": "", "glossary": "glossary/"}
+        path = pages[self.name] if self.section == PAGES else f"{self}/"
+        return course.get_absolute_url() + path if self.is_text else ""
+
     def url(self, course: Course) -> str:
         return f"{library_url(course)}{self.section}/{quote(self.name)}/"
 

@@ -59,7 +59,8 @@ OF_KIND: dict[str, list[Field]] = {
                 replace(CREDIT, is_rare=True),
                 Box("place", "Place", "short", is_rare=True),
             ),
-            "They are shuffled. Students read why once they have chosen.",
+            "They are shuffled, and students read why once they have chosen. "
+            "Of several right ones, each student sees one, unless they tick all that apply.",
         ),
         Box("multiple", "Students tick all that apply", "tick"),
     ],
@@ -168,6 +169,17 @@ COURSE_LAYOUT: Layout = [
             TITLE,
             Box("prompt", "Introduction", "markdown"),
             Box("guests", "Admit guests: anyone can read the lessons, and join the course", "tick"),
+        ],
+    )
+]
+LESSON_LAYOUT: Layout = [
+    (
+        "",
+        [
+            TITLE,
+            Box("summary", "Summary", help="One sentence, for the list of lessons."),
+            Box("prompt", "Lesson", "markdown"),
+            Box("optional", "Students may skip it", "tick"),
         ],
     )
 ]

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from courseapp.authoring.items import EXERCISES, PAGES, Item
-from courseapp.authoring.layouts import COURSE_LAYOUT, OF_KIND, Layout, exercise_layout
+from courseapp.authoring.items import EXERCISES, LESSONS, PAGES, Item
+from courseapp.authoring.layouts import COURSE_LAYOUT, LESSON_LAYOUT, OF_KIND, Layout, exercise_layout
 from exercises.exercise import source_of
 from exercises.front_matter import split_front_matter
 from exercises.problems import Unsound
@@ -29,9 +29,10 @@ def rows_in(value: Any) -> list[Values]:
 
 def opened(item: Item, text: str) -> tuple[Layout, Values]:
     try:
-        if item == COURSE:
+        if item == COURSE or item.section == LESSONS:
             settings, body = split_front_matter(text, "")
-            return COURSE_LAYOUT, settings.values | {"prompt": body.strip()}
+            layout = COURSE_LAYOUT if item == COURSE else LESSON_LAYOUT
+            return layout, settings.values | {"prompt": body.strip("\n")}
         if item.section != EXERCISES:
             raise NoForm
         source = source_of(text, "")
@@ -52,7 +53,7 @@ def written(item: Item, values: Values) -> str:
     """Each row holds its `ORIGIN`, if it has one."""
     settings = dict(values)
     prompt, solution, starter = (settings.pop(name, "") for name in ("prompt", "solution", "starter"))
-    if item == COURSE:
+    if item.section != EXERCISES:
         return with_front_matter(settings, prompt)
     hints = [row.get("text", "") for row in settings.pop("hints", [])]
     kind = str(settings["kind"]).lower()

@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from courseapp.accounts.models import User
 from courseapp.authoring.drafts import as_files
-from courseapp.authoring.items import DATA, EXERCISES, GLOSSARY, LESSONS, PAGES, Item
+from courseapp.authoring.items import DATA, EXERCISES, GLOSSARY, LESSONS, PAGES, Item, key_of
 from courseapp.authoring.mentions import placed_in
 from courseapp.authoring.models import Preview
+from courseapp.authoring.pointing import field_at
 from courseapp.authoring.shelf import Shelf, as_text
 from courseapp.courses.sources import Files, blob_digest, digests_of, folder_of
 from courseapp.queue.models import Task
@@ -41,6 +42,7 @@ OUT_OF_DATE = "This preview is out of date. Press Preview to make it again."
 
 class Built(Frozen):
     problems: list[Problem] = []
+    field: tuple[str, str] | None = None  # The name and label of the one at fault, in the item's form.
     exercise: Exercise | None = None
     variants: list[Variant] = []
     lesson: Lesson | None = None
@@ -88,7 +90,10 @@ def build(files: Files, item: Item, grader: Grader, proves: bool) -> Built:
         if proves:
             proof_of(folder, exercise, grader)
         return Built(exercise=exercise, variants=variants, is_proved=proves)
-    return Built(problems=problems)
+    [problem] = problems
+    is_own = key_of(problem.file) == item.keys[0]
+    field = field_at(item, as_text(files.get(problem.file)), problem) if is_own else None
+    return Built(problems=problems, field=(field.name, field.label) if field else None)
 
 
 def needs_a_worker(files: Files) -> bool:

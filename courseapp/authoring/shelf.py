@@ -59,12 +59,16 @@ def blobs(digests: Iterable[str]) -> dict[str, bytes]:
     return {digest: bytes(content) for batch in rows for digest, content in batch}
 
 
+def is_read_only(course: Course) -> bool:
+    return course.slug == BUILT_IN.name
+
+
 class Shelf:
     """It knows every file's name and digest, and fetches contents only when asked."""
 
     def __init__(self, course: Course) -> None:
         self.course = course
-        self.is_read_only = course.slug == BUILT_IN.name
+        self.is_read_only = is_read_only(course)
         # Drafts first: one that is published between the two queries is then in both, and not in neither.
         fields = ("key", "digest", "base", "author__name", "saved_at", "title", "kind", "concepts")
         self.drafts = {row[0]: Drafted(*row[1:]) for row in course.drafts.values_list(*fields)}

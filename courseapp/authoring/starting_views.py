@@ -9,6 +9,7 @@ from courseapp.accounts.guests import writer
 from courseapp.authoring import drafts, starting
 from courseapp.authoring.access import item_in, page
 from courseapp.authoring.catalogue import rows_of
+from courseapp.authoring.copying import copy_exercise
 from courseapp.authoring.items import EXERCISES
 from courseapp.authoring.listing import listed
 from courseapp.authoring.shelf import Shelf
@@ -61,7 +62,7 @@ def new_exercise(request: HttpRequest, course: Course) -> HttpResponse:
         return redirect(starting.new_exercise(course, author, **asked).url(course))
     groups = {
         "A question": [(start, *words) for start, words in KINDS.items()],
-        "A template with Python": [
+        "Code, or other numbers for each student": [
             (start, scaffolds.TEMPLATES[start], what) for start, what in TEMPLATES.items()
         ],
     }
@@ -99,7 +100,7 @@ def copy(request: HttpRequest, course: Course) -> HttpResponse:
         original = item_in(source, EXERCISES, sent.get("name", ""))
         if not source.has(original):
             raise Http404
-        return redirect(starting.copy_exercise(source, original, course, writer(request)).url(course))
+        return redirect(copy_exercise(source, original, course, writer(request)).url(course))
     rows = [row for row in rows_of(source, EXERCISES) if source.has(row.item)]
     context = {"courses": courses.values(), "source": source.course, "section": EXERCISES, "noun": "exercise"}
     return page(request, "copy", shelf, **listed(request, source, rows, "place"), **context)

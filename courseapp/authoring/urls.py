@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from courseapp.authoring import (
     editing,
     file_views,
+    inserting,
     listing,
     preview_views,
     publishing_views,
@@ -23,6 +24,7 @@ item = [
     path("publish", file_views.publish),
     path("download", file_views.download),
     path("upload", file_views.replace_dataset),
+    path("snippet", inserting.snippet),
     path("hold-out", file_views.hold_out),
 ]
 # Under a variant are the addresses that a student's card posts to.

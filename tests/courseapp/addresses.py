@@ -241,6 +241,7 @@ instructor     ~/library/data/rents/publish
 instructor     ~/library/data/rents/download
 instructor     ~/library/data/rents/upload
 instructor     ~/library/data/rents/hold-out
+instructor     ~/library/data/rents/snippet
 instructor     ~/library/exercises/double/unexplained/
 instructor     ~/library/exercises/double/unexplained/group
 instructor     ~/library/exercises/double/unexplained/name

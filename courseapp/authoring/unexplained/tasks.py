@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.text import slugify
 
+from courseapp.authoring.publishing import author_of
 from courseapp.authoring.unexplained.code import survey_code, with_exemplar
 from courseapp.authoring.unexplained.groups import Group, Survey
 from courseapp.authoring.unexplained.typed import entry_for, fixed_question, survey_typed, with_mistake
@@ -64,10 +65,7 @@ def name_group(work: Work, exercise: int, group: dict[str, Any], message: str, c
         file = row.course.files.get(path__iexact=f"exercises/{row.slug}.md")
         text = with_mistake(text_of(bytes(file.blob.content)), entry_for(row, named, id, message))
         changes, started_from = {file.path: text.encode()}, {file.path: file.blob_id}
-    assert work.task.author
-    publish_changes(
-        row.course, changes, work.grader, work.report, work.task.author, started_from=started_from
-    )
+    publish_changes(row.course, changes, work.grader, work.report, author_of(work), started_from=started_from)
     survey = latest_survey(row) or Survey(groups=[], smaller=0)
     survey.groups = [other for other in survey.groups if other.key != named.key]
     return {"url": page_url(row), "survey": survey.model_dump(mode="json")}
@@ -78,9 +76,8 @@ def remove_exemplar(work: Work, exercise: int, id: str) -> dict[str, Any]:
     paths = row.course.files.filter(path__iexact=f"exercises/{row.slug}.{id}.py").values_list(
         "path", flat=True
     )
-    assert work.task.author
     publish_changes(
-        row.course, dict.fromkeys(paths), work.grader, work.report, work.task.author, started_from={}
+        row.course, dict.fromkeys(paths), work.grader, work.report, author_of(work), started_from={}
     )
     return {"url": page_url(row)}
 

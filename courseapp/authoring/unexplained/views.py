@@ -8,6 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from courseapp.accounts.guests import signed_in
+from courseapp.authoring.drafts import require_writable
+from courseapp.authoring.shelf import Shelf, is_read_only
 from courseapp.authoring.unexplained import tasks
 from courseapp.authoring.unexplained.groups import Group, unexplained
 from courseapp.authoring.unexplained.typed import fixed_question
@@ -17,7 +19,6 @@ from courseapp.courses.models import Course, Exercise
 from courseapp.forms import Line, Prose
 from courseapp.queue.tasks import start_task
 from courseapp.refusals import Refused
-from exercises.folder import BUILT_IN
 from grading.sources import MAX_SOURCE_CHARACTERS
 
 LONGEST_MESSAGE = 500
@@ -51,8 +52,7 @@ def exercise_in(course: Course, slug: str) -> Exercise:
 
 
 def editable(course: Course, slug: str) -> Exercise:
-    if course.slug == BUILT_IN.name:
-        raise Refused("The built-in course cannot be changed. Start a course from it, and change that.", 403)
+    require_writable(Shelf(course))
     return exercise_in(course, slug)
 
 
@@ -69,7 +69,7 @@ def shown(request: HttpRequest, row: Exercise, refused: dict[str, NameForm]) -> 
         "tab": "library",
         "exercise": row,
         "can_be_grouped": tasks.can_be_grouped(row),
-        "is_read_only": row.course.slug == BUILT_IN.name,
+        "is_read_only": is_read_only(row.course),
         "has_answers": unexplained(row).exists(),
         "survey": survey,
         "groups": [(g, refused.get(g.key) or NameForm(g)) for g in (survey.groups if survey else [])],

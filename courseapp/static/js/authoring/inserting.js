@@ -1,4 +1,4 @@
-// Puts an uploaded image, or an exercise, into the text that was last being written.
+// Puts an image, an exercise, a figure or a working into the text that was last being written.
 
 import { post, refusalIn, tell, tellFailure } from "../requests.js";
 import { form } from "./form.js";
@@ -20,22 +20,25 @@ function insert(text) {
   textarea.focus();
 }
 
+// Returns whether it worked.
+async function insertFrom(address, fields) {
+  const response = await post(form, `../../${address}`, fields).catch(() => null);
+  if (response?.ok) insert((await response.json()).markdown);
+  else tellFailure(form, await refusalIn(response));
+  return response?.ok;
+}
+
 async function upload(picker) {
   const file = picker.files[0];
   if (!file) return;
-  const response = await post(form, "../../new/image/upload", { file }).catch(() => null);
+  if (await insertFrom("new/image/upload", { file })) tell(form, "Now say what the image shows, between the square brackets.");
   picker.value = "";
-  if (!response?.ok) return tellFailure(form, await refusalIn(response));
-  const { markdown } = await response.json();
-  insert(markdown);
-  tell(form, `Inserted ${markdown}. Put your own words between the square brackets.`);
 }
 
-function place() {
-  const field = form.querySelector("[data-exercise]");
-  if (!field.value.trim()) return field.focus();
-  insert(`{{ exercise ${field.value.trim()} }}`);
-  field.value = "";
+function insertOffer({ value, dataset: { snippet } }) {
+  tell(form, "");
+  if (snippet) insertFrom(`data/${encodeURIComponent(value)}/snippet`, { insert: snippet });
+  else insert(`{{ exercise ${value} }}`);
 }
 
 form.addEventListener("focusin", ({ target }) => {
@@ -45,10 +48,5 @@ form.addEventListener("focusin", ({ target }) => {
 form.addEventListener("change", ({ target }) => target.matches("[data-image]") && upload(target));
 form.addEventListener("click", ({ target }) => {
   if (target.matches("[data-pick-image]")) target.nextElementSibling.click();
-  if (target.matches("[data-place]")) place();
-});
-form.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !event.target.matches("[data-exercise]")) return;
-  event.preventDefault();
-  place();
+  if (target.matches("[data-insert]")) insertOffer(target.previousElementSibling.selectedOptions[0]);
 });

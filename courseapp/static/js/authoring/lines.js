@@ -1,4 +1,4 @@
-// Leads from a problem to its line, which is named as in #md-12 or #py-3.
+// Leads from a problem to its field in the form, or to its line, which is named as in #md-12 or #py-3.
 
 import { showAs, viewOf } from "./form.js";
 
@@ -18,9 +18,17 @@ export async function goToLine(hash) {
   textarea.setSelectionRange(...span);
 }
 
+function goToField(field) {
+  field.closest("details")?.setAttribute("open", "");
+  const editor = field.hidden && field.nextElementSibling.querySelector(".cm-content");
+  (editor || field.querySelector("textarea, input:not([type=hidden]), button") || field).focus();
+}
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-line]");
   if (!link) return;
   event.preventDefault();
-  goToLine(link.hash);
+  const field = document.getElementById(`box-${link.dataset.field}`);
+  if (field) goToField(field);
+  else goToLine(link.hash);
 });

@@ -1,0 +1,30 @@
+"""A figure or a working over a dataset, for an author to change. Each is sound as it stands."""
+
+import numpy as np
+
+from exercises.datasets import BadDataset
+from exercises.scaffolds.splitting import is_text
+from exercises.writing import fenced, settings_text
+from grading.values.types import Table
+
+
+def figure_of(name: str, table: Table) -> str:
+    """The last column that can be drawn, against the one that predicts it best. Raises `BadDataset`."""
+    columns = {
+        heading: values
+        for heading, values in table.columns.items()
+        if not is_text(values) and not np.isnan(values).any() and len(set(values)) > 1
+    }
+    if len(columns) < 2:
+        raise BadDataset(f"A figure needs two columns of numbers with no empty cell, and {name} has fewer.")
+    y, targets = columns.popitem()
+    x = max(columns, key=lambda heading: abs(np.corrcoef(columns[heading], targets)[0, 1]))
+    settings = settings_text({"model": "least-squares", "data": name, "x": x, "y": y})
+    caption = "caption: Raise the degree, and watch the errors."
+    return fenced(f"{settings}degree: {{from: 1, to: 6}}\n{caption}", "figure")
+
+
+def working_of(name: str, label: str) -> str:
+    """`label` is a name that no other working of the lesson has."""
+    code = f'import pandas as pd\n\ntable = pd.read_csv("{name}.csv")\nrows = len(table)\nprint(table.head())'
+    return f"The dataset has {{{{ {label}.rows }}}} rows.\n\n" + fenced(code, f"working {label} the dataset")
