@@ -55,7 +55,7 @@ def comments_in(text: str) -> Iterator[Comment]:
     """YAML's scanner drops them, so they are what is left of the text without its values."""
     rest = list(text)
     for token in yaml.scan(text, yaml.SafeLoader):
-        if isinstance(token, yaml.ScalarToken):
+        if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
             start, end = token.start_mark.index, token.end_mark.index
             start = text.index("\n", start) if token.style in ("|", ">") else start
             rest[start:end] = re.sub(r"[^\n]", "x", text[start:end])

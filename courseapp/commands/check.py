@@ -24,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> int:
     reports, progress = [], sys.stderr if options.json else sys.stdout
+    if options.folder == str(BUILT_IN) and Path("course.md").exists():
+        print("This checks the built-in course. For the one here, run `fitmark check .`", file=sys.stderr)
     try:
         with Grader() as grader:
             for report in reports_on(options.folder, grader):

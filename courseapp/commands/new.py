@@ -4,6 +4,8 @@ import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from django.utils.text import slugify
+
 from courseapp.cli import Refusal
 from courseapp.commands.course_files import write_new
 from courseapp.lms.tables import BadFile, as_csv
@@ -32,6 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    if options.what != "course" and " " in options.name:
+        options.title, options.name = options.title or options.name, slugify(options.name)
     options.title = " ".join(options.title.split())
     if len(options.title) > LONGEST_TITLE:
         raise Refusal(f"A title is at most {LONGEST_TITLE} characters.")

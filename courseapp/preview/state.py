@@ -5,6 +5,7 @@ from uuid import uuid4
 from pydantic import BaseModel
 
 from courseapp.accounts.models import User
+from courseapp.api.models import Token
 from courseapp.courses.models import Course
 from courseapp.home import home
 from courseapp.people.enrolling import enrol
@@ -32,3 +33,4 @@ def start_afresh() -> None:
     """Every visitor is the newest student. A new one has all attempts left, and no work on old versions."""
     student = User.objects.create(name="Preview student", email=f"student-{uuid4().hex}@example.org")
     enrol(student, Course.objects.get(slug=SLUG))
+    Token.objects.update(user=student)  # So that an open notebook submits to what was just saved.
