@@ -21,6 +21,7 @@ from courseapp.refusals import Refused
 from grading.text import printable
 
 router = Router()
+OPTIONS = ("dry_run", "drop_missing", "previewed", "domain")
 
 
 class Named(BaseModel):
@@ -86,6 +87,9 @@ def upload_roster(
 ) -> Import | HttpResponse:
     """For instructors. The whole class list is imported or, if any row has a problem, nothing is."""
     found, author = seat_in(request, course, require_instructor).course, account_of(request)
+    if strays := [*request.POST, *sorted(request.GET.keys() - OPTIONS)]:  # It may be meant as `dry_run`.
+        advice = f"Send only the file in the form, and only {', '.join(OPTIONS)} in the query."
+        return error(422, f"Nothing was imported. {advice}", [(strays[0], "It is not known here.")])
     rates.UPLOADS.spend(author.pk)
     try:
         roster = read_roster(file.read(MAX_BYTES + 1), domain=printable(domain))

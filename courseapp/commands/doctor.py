@@ -96,7 +96,6 @@ def mail() -> str:
 def sign_on() -> str:
     if not settings.SSO_ISSUER:
         return "none"
-    django.setup()
     from courseapp.sso.provider import Discovery, discovery_url, usable
 
     usable(call("GET", discovery_url(), {}).read(Discovery))
@@ -118,6 +117,11 @@ CHECKS: dict[str, Callable[[], str]] = {
 
 
 def run(options: Namespace) -> int:
+    try:
+        django.setup()
+    except Exception as problem:  # Most other checks would only say the same.
+        print(f"FAIL {'settings':10} {problem}")
+        return 1
     failures = 0
     for name, check in CHECKS.items():
         try:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -14,12 +13,12 @@ from courseapp.gradebook.points import in_points
 from courseapp.lti import keys
 from courseapp.lti.entering import NOT_LINKED
 from courseapp.lti.framing import frame_page, from_lms, is_framed
-from courseapp.lti.items import CUSTOM_NAME, Item, choices_in, items_in, name_of
+from courseapp.lti.items import CUSTOM_NAME, Item, items_in, name_of
 from courseapp.lti.launching import PICKING, SETTING_UP, hand_on, handed_on
 from courseapp.lti.messages import DEEP_LINKING, LTI, VERSION, Launch
 from courseapp.lti.models import LmsCourse, Platform
 from courseapp.lti.places import look_up
-from courseapp.lti.setting_up import choice_form
+from courseapp.lti.setting_up import item_form
 from courseapp.people.models import Role
 from courseapp.refusals import Refused
 from courseapp.sso import handshakes
@@ -58,11 +57,10 @@ def picker(request: HttpRequest, token: str) -> HttpResponse:
             raise Refused(NOT_LINKED, 403)
         return frame_page(request, platform, "lti/unlinked.html", {"launch": launch})
     require_staff(lms_course, launch)
-    choices, is_many = choices_in(lms_course.course), launch.picking.accept_multiple
-    field = forms.MultipleChoiceField if is_many else forms.ChoiceField
-    form = choice_form(request, item=field(choices=choices, error_messages={"required": "Choose one first."}))
+    is_many = launch.picking.accept_multiple
+    form = item_form(request, lms_course.course, is_many=is_many)
     if not form.is_valid():
-        context = {"form": form, "choices": choices, "is_many": is_many, "lms_course": lms_course}
+        context = {"form": form, "is_many": is_many, "lms_course": lms_course}
         return frame_page(request, platform, "lti/picker.html", context)
     handshakes.spend(handshake)
     names = form.cleaned_data["item"] if is_many else [form.cleaned_data["item"]]

@@ -28,6 +28,12 @@ def choice_form(request: HttpRequest, **fields: forms.Field) -> forms.Form:
     return form
 
 
+def item_form(request: HttpRequest, course: Course, *, is_many: bool = False) -> forms.Form:
+    field = forms.MultipleChoiceField if is_many else forms.ChoiceField
+    item = field(choices=choices_in(course), error_messages={"required": "Choose one first."})
+    return choice_form(request, item=item)
+
+
 def onward(request: HttpRequest, lms_course: LmsCourse, launch: Launch) -> HttpResponse:
     user = account_of(request)
     if launch.is_picking:
@@ -86,15 +92,9 @@ def choose(request: HttpRequest, token: str) -> HttpResponse:
         raise Refused(NOT_LINKED, 403)
     course = lms_course.course
     require_instructor(take_seat(request, course))
-    item = forms.ChoiceField(label="It opens", choices=[("", "Choose one"), *choices_in(course)])
-    form = choice_form(request, item=item)
+    form = item_form(request, course)
     if not form.is_valid():
-        introduction = (
-            "It was made by hand, or copied from another course. "
-            "If you choose an assessment, its marks go to this link's column in the LMS."
-        )
-        title = f"What should “{launch.link.title or 'this link'}” open?"
-        return form_page(request, form, title, "Save", introduction=introduction, course=course)
+        return render(request, "lti/choose.html", {"form": form, "link": launch.link, "course": course})
     with transaction.atomic():
         lms_course = LmsCourse.objects.select_for_update(no_key=True).get(pk=lms_course.pk)
         name = lms_course.chosen[launch.link.id] = form.cleaned_data["item"]

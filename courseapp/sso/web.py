@@ -19,6 +19,8 @@ LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 URL = re.compile(
     r"(https?)://([a-z0-9.-]+|\[::1\])(?::([0-9]{1,5}))?(?:[/?][!-~]*)?", re.IGNORECASE | re.ASCII
 )
+# The part of an error that is for people, at whatever depth. Canvas and OAuth have these.
+MESSAGE = re.compile(r'"(?:message|error_description)": ?"([^"\\]+)"')
 
 
 class Unreachable(Refused):
@@ -69,7 +71,8 @@ class Reply(NamedTuple):
 
     @property
     def complaint(self) -> str:
-        text = shortened(as_line(self.content[:1000].decode(errors="replace")), 199)
+        whole = self.content[:1000].decode(errors="replace")
+        text = shortened(as_line(found[1] if (found := MESSAGE.search(whole)) else whole), 199)
         return f"{origin_of(self.url)} answered {self.status}" + (f": {text}" if text else ".")
 
     def read(self, shape: type[Shape]) -> Shape:

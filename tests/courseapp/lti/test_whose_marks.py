@@ -95,6 +95,15 @@ def test_a_wrong_choice_for_a_link_is_undone_by_forgetting_its_column(lms, linke
     assert LineItem.objects.get().assessment == right
 
 
+def test_a_refused_mark_is_listed_with_the_lmss_own_words(lms, linked, assess, go_round, instructor):
+    person = arrive(lms, learner(**opening(assessment := assess("seven"))))
+    person.start(assessment)
+    person.answer(assessment, "seven", "7")
+    lms.trouble = lambda path: "/scores" in path and (422, {"errors": {"message": "It is unpublished"}})
+    go_round()
+    assert "answered 422: It is unpublished" in words(instructor.get(f"{COURSE}/lms/"))
+
+
 def test_a_mark_that_changed_as_it_was_being_sent_is_sent_again(lms, linked, assess, go_round):
     person = arrive(lms, learner(**opening(assessment := assess("seven"))))
     person.start(assessment)
