@@ -1,5 +1,4 @@
 import sqlite3
-import subprocess
 from contextlib import closing
 
 import pytest
@@ -9,15 +8,14 @@ from courseapp.demo.answers import SENTENCES, SLIPS
 from courseapp.lms import exports
 from exercises.folder import BUILT_IN, Folder
 from exercises.sections import first_code
-from tests.hosts import FITMARK, ON_SQLITE, environment
+from tests.forked import run_fitmark
+from tests.hosts import ON_SQLITE, environment
 
 SIZE = 10
 
 
 def fitmark(home, *arguments):
-    return subprocess.run(
-        [*FITMARK, *map(str, arguments)], env=environment(home, **ON_SQLITE), capture_output=True, text=True
-    )
+    return run_fitmark(*arguments, env=environment(home, **ON_SQLITE))
 
 
 def column(home, query):

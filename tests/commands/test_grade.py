@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.exercises.folders import PRODUCT, exercise, write_course
+from tests.forked import run_fitmark
 
 ROOT = Path(__file__).parents[2]
 RIGHT = (
@@ -31,10 +32,12 @@ FILES = {
 }
 
 
-def fitmark(folder, *arguments, program=("-m", "courseapp"), **environment):
-    """Run in `folder`, which also holds the site's secret."""
+def fitmark(folder, *arguments, program=(), **environment):
+    """Run in `folder`, which also holds the site's secret. Python starts afresh only where that matters."""
     environment = os.environ | {"FITMARK_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)} | environment
-    command = [sys.executable, *program, *map(str, arguments)]
+    if not program and "PYTHONIOENCODING" not in environment:
+        return run_fitmark(*arguments, env=environment, cwd=folder)
+    command = [sys.executable, *(program or ("-m", "courseapp")), *map(str, arguments)]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
 
 

@@ -2,6 +2,7 @@ import subprocess
 
 import pytest
 
+from tests.forked import run_fitmark
 from tests.hosts import FITMARK, ON_SQLITE, environment, free_port
 
 COURSE = "---\ntitle: A small course\n---\n"
@@ -16,8 +17,7 @@ def home(tmp_path_factory):
 @pytest.fixture
 def fitmark(home):
     def run(*arguments, **env):
-        command = [*FITMARK, *map(str, arguments)]
-        return subprocess.run(command, env=environment(home, **env), capture_output=True, text=True)
+        return run_fitmark(*arguments, env=environment(home, **env))
 
     return run
 
@@ -63,5 +63,5 @@ def test_a_link_is_for_the_public_address_and_needs_a_real_account(fitmark):
 
 
 @pytest.mark.parametrize("arguments", [(), ("--help",), ("help",)])
-def test_help_lists_the_commands(fitmark, arguments):
-    assert "doctor" in fitmark(*arguments).stdout
+def test_help_lists_the_commands(home, arguments):
+    assert "doctor" in subprocess.check_output([*FITMARK, *arguments], env=environment(home), text=True)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import psycopg
 
-from tests.hosts import FITMARK, environment
+from tests.forked import run_fitmark
+from tests.hosts import environment
 
 STORED = sorted(Path(__file__).with_name("stored").glob("*.sql"))
 NEWEST = max(STORED, key=lambda path: [int(part) for part in re.findall(r"\d+", path.stem)])
@@ -56,8 +57,7 @@ class Home:
         return found
 
     def run(self, *arguments, typed="", **env):
-        command = [*FITMARK, *map(str, arguments)]
-        return subprocess.run(command, env=self.env | env, input=typed, capture_output=True, text=True)
+        return run_fitmark(*arguments, env=self.env | env, typed=typed)
 
     def succeed(self, *arguments, **options):
         done = self.run(*arguments, **options)
