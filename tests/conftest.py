@@ -1,9 +1,49 @@
+import fcntl
+import gc
+import shutil
+
 import pytest
 
 from grading.engine.grader import Grader
+from tests import hosts
+
+pytest_plugins = ["tests.schedule"]
+
+
+def pytest_collection_finish():
+    # What is imported by now stays to the end, so the garbage collector need not go through it again.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 @pytest.fixture(scope="session")
 def grader():
     with Grader() as grader:
         yield grader
+
+
+@pytest.fixture(scope="session")
+def first_home(tmp_path_factory, worker_id):
+    """What a true first `fitmark serve` leaves. One process of the run makes it, and the others wait."""
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "first start"
+    folder.mkdir(exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "done").exists():
+            with hosts.serving(folder, services=hosts.ON_SQLITE):
+                pass
+            (folder / "done").touch()
+    return folder / "home"
+
+
+@pytest.fixture(scope="session")
+def serving(first_home):
+    """`hosts.serving`, on a copy of `first_home`. A site on PostgreSQL has a first start of its own."""
+
+    def serving(folder, *arguments, **options):
+        if not (folder / "home").exists():
+            shutil.copytree(first_home, folder / "home")
+        return hosts.serving(folder, *arguments, **options)
+
+    return serving

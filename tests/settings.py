@@ -13,6 +13,7 @@ for name in list(os.environ):
     is_the_sites = name.startswith("FITMARK_") and not name.startswith("FITMARK_TEST")
     if is_the_sites or name.startswith(("DATABASE_URL", "REDIS_URL", "EMAIL_URL")):
         del os.environ[name]
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `fitmark` command does.
 os.environ["FITMARK_HOME"] = tempfile.mkdtemp(prefix="fitmark-tests-")
 atexit.register(shutil.rmtree, os.environ["FITMARK_HOME"], ignore_errors=True)
 
@@ -29,3 +30,4 @@ if "DATABASE_URL" not in os.environ:
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WAITING_THREADS = 0  # These tests run their worker in the same thread, after the request.
+WHITENOISE_AUTOREFRESH = True  # Or every test client would list all the static files as it starts.

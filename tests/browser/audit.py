@@ -1,16 +1,22 @@
 """Checks a page as it stands for accessibility, and for fit on a phone."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 
-AXE = Axe()
 EVERY_RULE = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 # The dark scheme changes nothing but colours.
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 PHONE = {"width": 360, "height": 740}
+# Only what failed leaves the page: the rest is long, and slow to hand over.
+FAILURES = """async (rules) => {
+  const found = await axe.run({runOnly: rules, resultTypes: ["violations"], selectors: false});
+  return found.violations.map(({id, nodes}) => ({id, nodes: nodes.map(({html}) => ({html}))}));
+}"""
 
 
 def violations(page, rules=EVERY_RULE):
-    found = AXE.run(page, options={"runOnly": rules, "resultTypes": ["violations"]}).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
+    found = page.evaluate(FAILURES, rules)
     return [
         f"{rule['id']}: {node['html'][:200]}"
         for rule in found

@@ -1,13 +1,12 @@
 import itertools
-import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.actions import register
+from tests.browser.chromium import launch
 from tests.browser.watch import Watch
-from tests.hosts import PATIENCE_SECONDS, serving
-from tests.needs import needs
+from tests.hosts import PATIENCE_SECONDS
 
 PATIENCE_MS = PATIENCE_SECONDS * 1000
 student_numbers = itertools.count(1)
@@ -16,14 +15,13 @@ student_numbers = itertools.count(1)
 @pytest.fixture(scope="package")
 def browser():
     """Not for longer: while Playwright's event loop is open, Django's ORM refuses to run."""
-    chromium = needs(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium) as browser:
+    with sync_playwright() as playwright, launch(playwright.chromium) as browser:
         yield browser
 
 
 @pytest.fixture(scope="package")
-def site(browser, tmp_path_factory):
+def site(browser, serving, tmp_path_factory):
     with serving(tmp_path_factory.mktemp("site")) as site:
         yield site
 

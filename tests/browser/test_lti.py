@@ -1,26 +1,25 @@
 """From a simulated LMS at `localhost` to the site at 127.0.0.1 and back, with third-party cookies blocked."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import card_on, follow, press, register, submit
 from tests.browser.audit import flaws_on_a_phone
+from tests.browser.chromium import launch
 from tests.browser.conftest import open_device
 from tests.browser.watch import Watch
 from tests.courseapp.lti.lms import LEARNER, running_lms
 from tests.courseapp.lti.steps import learner, teacher
 from tests.courseapp.people import COURSE
 from tests.courseapp.small_course import FILES, write_course
-from tests.hosts import eventually, serving
+from tests.hosts import eventually
 from tests.visitor import PASSWORD
 
 LEAVES_A_COOKIE = "(document.cookie = 'probe=1; SameSite=None; Secure') && document.cookie.includes('probe')"
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
+def site(browser, serving, tmp_path_factory):
     folder = tmp_path_factory.mktemp("lti")
     files = {name: FILES[name].replace("practice: true", "") for name in ("course.md", "exercises/seven.md")}
     files["lessons/1-first.md"] = "---\ntitle: The first lesson\n---\n\nRead this.\n"
@@ -42,10 +41,7 @@ def new_page(browser, site, lms):
     watch.check_host = lambda request: (
         request.url.startswith(f"{lms.url}/") or Watch.check_host(watch, request)
     )
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    with browser.browser_type.launch(
-        executable_path=chromium, args=["--test-third-party-cookie-phaseout"]
-    ) as strict:
+    with launch(browser.browser_type, "--test-third-party-cookie-phaseout") as strict:
 
         def new_page():
             watch.follow(context := open_device(strict, site))

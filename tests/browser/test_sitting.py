@@ -5,34 +5,21 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import card_on, editor_in, enter, follow, press, register, submit, write_code
+from tests.browser.actions import card_on, editor_in, enter, follow, press, submit, write_code
 from tests.browser.audit import PHONE, flaws_on_a_phone
-from tests.browser.conftest import open_device
 from tests.courseapp.people import COURSE
 from tests.courseapp.small_course import FILES, RIGHT_CODE, write_course
-from tests.hosts import serving
 
 
-@pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
-    """A site of its own, with a course whose exercises students meet only in assessments."""
+@pytest.fixture(scope="module", autouse=True)
+def small_course(site, tmp_path_factory):
+    """Students meet its exercises only in assessments."""
     folder = tmp_path_factory.mktemp("sitting")
     files = {
         name: text.replace("practice: true", "") for name, text in FILES.items() if "lessons/" not in name
     }
     files["lessons/1-first.md"] = "---\ntitle: The first lesson\n---\n\nRead this.\n"
-    with serving(folder) as site:
-        site.command("sync", str(write_course(folder / "small", files)), "--yes")
-        yield site
-
-
-@pytest.fixture(scope="module")
-def instructor_cookies(browser, site):
-    with open_device(browser, site) as context:
-        page = context.new_page()
-        page.goto(site.instructor_link())
-        register(page, "Instructor One", "instructor@example.org", button="Make account")
-        return context.storage_state()
+    site.command("sync", str(write_course(folder / "small", files)), "--yes")
 
 
 def build_quiz(instructor, *titles):

@@ -7,7 +7,6 @@ from tests.browser.actions import follow, press
 from tests.browser.audit import flaws_on_a_phone
 from tests.browser.conftest import open_device
 from tests.courseapp.sso.provider import running_provider
-from tests.hosts import serving
 from tests.visitor import COURSE
 
 
@@ -18,7 +17,7 @@ def provider():
 
 
 @pytest.fixture(scope="module")
-def site(browser, provider, tmp_path_factory):
+def site(browser, provider, serving, tmp_path_factory):
     names = {"ISSUER": provider.url, "CLIENT_ID": "fitmark", "CLIENT_SECRET": "a secret", "NAME": "Campus ID"}
     services = {f"FITMARK_SSO_{name}": value for name, value in names.items()} | {
         "FITMARK_REGISTRATION": "off"

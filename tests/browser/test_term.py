@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import card_on, follow, press, register, submit, write_code
 from tests.browser.tour import Tour, Tourist
-from tests.hosts import serving
 
 ROSTER = b"""\
 Name,Email,Student ID,Section
@@ -37,7 +36,7 @@ EXPORT = {
 
 
 @pytest.fixture(scope="module")
-def site(browser, tmp_path_factory):
+def site(browser, serving, tmp_path_factory):
     with serving(tmp_path_factory.mktemp("term")) as site:
         yield site
 

@@ -11,13 +11,13 @@ from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from tests.hosts import FITMARK, PATIENCE_SECONDS, eventually, serving
+from tests.hosts import FITMARK, PATIENCE_SECONDS, eventually
 from tests.system.answers import RIGHT, THROUGH_ZERO
 from tests.visitor import COURSE, Visitor
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(serving, tmp_path_factory):
     with serving(tmp_path_factory.mktemp("site")) as site:
         yield site
 

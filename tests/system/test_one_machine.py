@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from exercises.folder import BUILT_IN
-from tests.hosts import FITMARK, ON_SQLITE, environment, eventually, serving
+from tests.hosts import FITMARK, ON_SQLITE, environment, eventually
 from tests.processes import children_of, command_of, descendants_of, is_alive
 from tests.system.answers import RIGHT, THROUGH_ZERO, right_unless_it_can_read
 from tests.visitor import COURSE, Visitor
@@ -24,7 +24,7 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="class")
-def site(folder):
+def site(serving, folder):
     with serving(folder, services=ON_SQLITE) as site:
         yield site
 
@@ -88,7 +88,7 @@ class TestWhileItRuns:
         assert query(folder, grades)[0] == (1,)
 
 
-def test_ctrl_c_stops_everything_and_the_next_start_keeps_the_data(folder):
+def test_ctrl_c_stops_everything_and_the_next_start_keeps_the_data(serving, folder):
     with serving(folder, services=ON_SQLITE) as site:
         Visitor(site.url).register("Instructor", "instructor@example.org", site.instructor_link())
         student = Visitor(site.url).register("Student Three", "three@example.org")

@@ -1,0 +1,25 @@
+import shutil
+
+from tests.needs import needs
+
+FEATURES_OFF = [
+    # The address bar that nobody sees is a web page, and would cost each window more than ours does.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
+    *("WebUIReloadButton", "PreloadTopChromeWebUI"),
+    # Fewer processes and frames to make.
+    *("SpareRendererForSitePerProcess", "RenderDocument", "ProactivelySwapBrowsingInstance"),
+    # Chromium reads only the last such list, so these are repeated from Playwright's.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades"),
+    *("HttpsFirstBalancedModeAutoEnable", "LensOverlay", "MediaRouter", "PaintHolding", "AimEnabled"),
+    *("ThirdPartyStoragePartitioning", "AvoidCorsURLLoaderRestartOnRedirect", "OptimizationHints"),
+    *("NetworkTimeServiceQuerying", "PreconnectToSearch"),
+]
+OPTIONS = [
+    *("--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"),
+    f"--disable-features={','.join(FEATURES_OFF)}",
+]
+
+
+def launch(browser_type, *options):
+    program = needs(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    return browser_type.launch(executable_path=program, args=[*OPTIONS, *options])
