@@ -55,6 +55,8 @@ def test_every_answer_is_as_described_and_none_is_a_fault(request, site, assess,
     config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
     schema, statuses = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", site, config=config), Counter()
     operations = [found.ok() for found in schema.get_all_operations()]
+    # Over WSGI, schemathesis asks for compression and does not undo it.
+    headers = {"Authorization": f"Bearer {caller.token}", "Accept-Encoding": "identity"}
     for operation in operations:
         modes = [operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode]
 
@@ -74,9 +76,7 @@ def test_every_answer_is_as_described_and_none_is_a_fault(request, site, assess,
                     name: data.draw(st.sampled_from(real[name])) for name in case.path_parameters or {}
                 }
             with transaction.atomic():
-                reply = case.call_and_validate(
-                    headers={"Authorization": f"Bearer {caller.token}"}, checks=CHECKS
-                )
+                reply = case.call_and_validate(headers=headers, checks=CHECKS)
                 transaction.set_rollback(True)
             statuses[reply.status_code] += 1
 
