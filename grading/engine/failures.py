@@ -1,8 +1,13 @@
 """Verdicts for code that gave no answer: it could not be loaded, it raised, or it met a limit."""
 
-from grading.engine.hints import closest, hint_for
+import re
+
+from grading.engine.hints import hint_for
+from grading.engine.name_hints import closest
+from grading.engine.reading import lines_of, sets
 from grading.engine.reference import Case, Part
 from grading.engine.showing import columns_given, shown_case
+from grading.engine.syntax_hints import syntax_hint
 from grading.engine.trial import Bench, Raised, Reply, Stop, Trial
 from grading.notebooks import place
 from grading.sandbox.limits import MEGABYTE, Ending, Limits
@@ -78,27 +83,48 @@ class Failures:
 
     def refused(self, reply: Reply) -> PartVerdict:
         part = self.part
-        signature = f"{part.name}({', '.join(part.parameters)})"
         match reply.refused, reply.raised:
             case "syntax", Raised() as raised:
                 reason = f"Python cannot read the code{self.at(raised.frames)}: {raised.text.rstrip('?.')}."
-                return self.verdict(
-                    Status.INVALID, reason, hint_for(raised, [], ""), self.trace(raised.frames)
-                )
+                is_stray = raised.text == "'return' outside function"
+                hint = self.stray_return() if is_stray else syntax_hint(raised, self.source)
+                return self.verdict(Status.INVALID, reason, hint, self.trace(raised.frames))
             case "forbidden", Raised() as raised:
                 return self.verdict(Status.INVALID, self.broken_rule(raised), trace=self.trace(raised.frames))
             case "parameters", _:
-                reason = f"`{part.name}` must take {counted(part.arity, 'argument')}, as in `{signature}`."
-                return self.verdict(Status.INVALID, reason)
+                reason = (
+                    f"`{part.name}` must take {counted(part.arity, 'argument')}, as in `{self.signature}`."
+                )
+                return self.verdict(Status.INVALID, reason, self.how_to_start(part.name))
             case "not callable", _:
                 reason = f"`{part.name}` is not a function by the end of your code."
-                return self.verdict(Status.INVALID, reason, "Does a later line give that name another value?")
+                hint = f"{self.how_to_start(part.name)} No line may give that name another value."
+                return self.verdict(Status.INVALID, reason, hint)
         name = reply.name if reply.name in part.wanted else part.wanted[0]
         noun = "variable" if part.script else "class" if part.is_class else "function"
-        hint = "" if part.script or part.is_class else f"Start it with `def {signature}:`, not indented."
+        hint = self.how_to_start(name)
         if guess := closest(name, reply.names):
             hint = f"There is one called `{guess}`. The name must match exactly."
         return self.verdict(Status.INVALID, f"Your code has no {noun} called `{name}`.", hint)
+
+    @property
+    def signature(self) -> str:
+        return f"{self.part.name}({', '.join(self.part.parameters)})"
+
+    def how_to_start(self, name: str) -> str:
+        if self.part.script:
+            return f"Set it with `{name} = ...`, outside any function. Printing a value does not set it."
+        if self.part.is_class:
+            first = f"def __init__({', '.join(['self', *self.part.parameters])}):"
+            return f"Start it with `class {name}:`, and then `{first}`, with two underscores on each side."
+        return f"Start it with `def {self.signature}:`, not indented."
+
+    def stray_return(self) -> str:
+        if "def " in self.source:
+            return "Indent the `return` line, so that it is inside the function."
+        if self.part.script:
+            return "A script needs no `return`. It leaves its answers in variables."
+        return f"`return` belongs inside a function. {self.how_to_start(self.part.name)}"
 
     def broken_rule(self, raised: Raised) -> str:
         rule = f"This exercise asks you to write it yourself, without `{raised.text}`."
@@ -117,6 +143,18 @@ class Failures:
         reason = f"Your code stopped{self.at(raised.frames)} with {error_text(raised)}"
         return self.verdict(Status.ERROR, reason, hint, trace, case)
 
+    def unfinished(self, verdict: PartVerdict, trial: Trial) -> PartVerdict:
+        """A script's result keeps an earlier value if its own line fails. That failure is the reason."""
+        if not self.part.script or verdict.status != Status.INCORRECT:
+            return verdict
+        lines = {line.number: line for line in lines_of(self.source)}
+        for raised in trial.passed_over:
+            line = lines.get(raised.frames[0][0]) if raised.frames else None
+            if line and any(sets(line, name) for name in self.part.wanted):
+                failed = self.raised(raised, self.part.examples[0])
+                return verdict.model_copy(update=failed.model_dump(include={"reason", "hint", "trace"}))
+        return verdict
+
     def stopped(self, stop: Stop) -> PartVerdict:
         status, what, hint = endings(self.limits)[stop.ending]
         who = f"`{self.part.name}`" if stop.case and not self.part.script else "Your code"
@@ -132,4 +170,6 @@ class Failures:
 
 
 def error_text(raised: Raised) -> str:
-    return f"{raised.type}: {raised.text}" if raised.text else f"{raised.type}."
+    # scikit-learn quotes a whole array, or every value that a setting can take, before it comes to the point.
+    text = re.sub(r"(?s):\narray=.*", ".", re.sub(r"\{[^{}]{80,}\}", "{…}", raised.text))
+    return f"{raised.type}: {text}" if text else f"{raised.type}."

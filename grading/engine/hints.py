@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
 
+from grading.engine.name_hints import IN_NUMPY, USUAL_IMPORTS, closest, column_hint, name_hint
 from grading.engine.reference import Part
 from grading.engine.showing import named_inputs
 from grading.engine.trial import Raised
@@ -12,15 +12,6 @@ from grading.values.types import Table
 
 # Likely names of columns that a DataFrame uses for something else.
 TABLE_ATTRIBUTES = ("size", "count", "shape", "index", "rank", "mean", "min", "max", "sum", "values", "mode")
-USUAL_IMPORTS = {
-    "np": "import numpy as np",
-    "pd": "import pandas as pd",
-    "plt": "import matplotlib.pyplot as plt",
-    "math": "import math",
-    "LinearRegression": "from sklearn.linear_model import LinearRegression",
-    "Ridge": "from sklearn.linear_model import Ridge",
-    "KNeighborsClassifier": "from sklearn.neighbors import KNeighborsClassifier",
-}
 # Matched in order against "Type: text".
 HINTS = {
     r"^ValueError: (operands could not be broadcast|matmul: |shapes .* not aligned|matrices are not aligned)"
@@ -32,11 +23,12 @@ HINTS = {
         "This needs a table, with one row for each example. `x.reshape(-1, 1)` makes an array one column."
     ),
     r"truth value of (an array|a Series|a DataFrame)": (
-        "`if`, `and` and `or` need a single True or False, and this is a whole array of them. Use `&` and "
-        "`|` to combine arrays, or `np.where` to choose row by row."
+        "Python needs a single True or False here, and has a whole array of them. In place of `if`, pick "
+        "rows with a mask, as in `x[x > 0]`, or use `np.where`. Join two masks as `(a) & (b)`."
     ),
     r"feature names (should match|unseen)|features, but .* is expecting": (
-        "A model must predict from the same columns that it was fitted on. Is the label among them?"
+        "A model must predict from the same columns that it was fitted on. "
+        "Make them in the same way both times, and leave the label out."
     ),
     r"must be square": (
         "`solve` and `inv` need as many rows as columns. With more rows than that, use `np.linalg.lstsq`."
@@ -54,14 +46,40 @@ HINTS = {
     r"\.(fit|predict)\(\) missing 1 required|has no attribute '_validate_params'": (
         "Make the model first, with brackets, and then give it the data: `LinearRegression().fit(X, y)`."
     ),
+    r"__init__\(\) takes .* positional": (
+        "A model is made from its settings, each given by name. The data goes to `.fit(X, y)` afterwards."
+    ),
     r"\w\.\w+\(\) takes \d+ positional arguments? but": (
         "The method was given more values than it takes. In your own class, list `self` first."
     ),
-    r"'NoneType' object|NoneType object|'NoneType' and|(and|of) 'NoneType'": (
-        "A value here is None. That is what a function gives when it has no `return`, and what methods such "
-        "as `.sort()` and `.append()` give."
+    r"stack\(\) takes": "Put the columns in one list, in square brackets: `np.column_stack([a, b])`.",
+    r"missing \d+ required|takes .* positional": (
+        "The call has too few or too many values in its brackets. Give one for each argument, in order."
     ),
-    r"'(builtin_function_or_)?method'": "A method is used without being called. Add brackets: `x.mean()`.",
+    r"keyword argument 'n_neighbours'": "scikit-learn spells it the American way: `n_neighbors`.",
+    r"Ridge.*keyword argument '(penalty|lambda_?)'": "scikit-learn calls the penalty `alpha`.",
+    r"unexpected keyword argument": "It has no setting of that name. Check how the name is spelt.",
+    r"^InvalidParameterError": (
+        "The model cannot use the value after “Got”. Give it one value, with no quotes round a variable."
+    ),
+    r"has no attribute '(coef|intercept)'": "Fitted numbers end in an underscore: `coef_` and `intercept_`.",
+    r"'ellipsis'": "`...` marks a gap in the starter code. Put your own code in its place.",
+    r"not found in axis": 'To leave out a column, say that it is one: `table.drop(columns="name")`.',
+    r"'Series' object has no attribute": "This is a pandas column. `.to_numpy()` makes it a NumPy array.",
+    r"'bool' object has no attribute": (
+        "This is one True or False. To compare item by item, use `==` with a NumPy array on one side."
+    ),
+    r"'str' and '|and 'str'|concatenate str": (
+        "Text is mixed with a number here. Look at what is in quotes, and at where each bracket closes."
+    ),
+    r"between instances of .*NoneType": "None cannot be compared with a number. Start from a number instead.",
+    r"'NoneType' object|NoneType object|'NoneType' and|(and|of) 'NoneType'": (
+        "A value here is None. That is what a function gives when it has no `return`, and what `.sort()`, "
+        "`.append()` and `shuffle` give, since they change a thing where it stands."
+    ),
+    r"(\b|_)(method|function|ufunc|ArrayFunctionDispatcher)'": (
+        "A function or method is used without being called. That takes round brackets: `x.mean()`."
+    ),
     r"object is not callable": (
         "Round brackets call a function, and this is not one. To multiply, write `*`; to index, use `[ ]`."
     ),
@@ -75,77 +93,74 @@ HINTS = {
     r"'(int|float|numpy.\w+)' object is not (iterable|subscriptable)|'(int|float|numpy.\w+)' has no len": (
         "This is a single number, and is used as if it were several. To count up to n, write `range(n)`."
     ),
-    r"only integers, slices|indices must be integers|cannot be interpreted as an integer": (
-        "A position or a count must be a whole number. `for x in values` gives the values themselves; "
-        "`for i in range(len(values))` gives their positions."
+    r"cannot be interpreted as an integer": (
+        "This needs one whole number, such as `len(values)`. To go through a list, write `for x in values`."
     ),
-    r"for \^|'bitwise_xor'": "In Python a power is written `**`, as in `x ** 2`. `^` means something else.",
+    r"only integers, slices|indices must be (of )?integer": (
+        "Square brackets take a mask, or positions that are whole numbers. `for x in values` gives the "
+        "values themselves; `range(len(values))` gives their positions. To divide a position, use `//`."
+    ),
+    r"only integer scalar arrays": (
+        "This takes one whole number, and was given an array. To pick items, put the mask or the positions "
+        "in square brackets after a NumPy array."
+    ),
+    r"'bitwise_(and|or)'|perform 'r?(and|or)_'": "Put brackets round each comparison: `(x > 0) & (x < 9)`.",
+    r"could not convert string to float": (
+        "Text is used where a number is needed. Is it the name of a column, and not the column itself?"
+    ),
+    r"for \^|xor'": "In Python a power is written `**`, as in `x ** 2`. `^` means something else.",
     r"(length-1|0-dimensional|size-1) arrays can be converted": (
         "This takes one number, and was given an array. NumPy's functions, such as `np.sqrt`, take arrays."
     ),
     r"too many indices|invalid index to scalar": "The array has fewer dimensions. Print its `.shape`.",
+    r"list assignment index": "The list has no item there yet. Add to its end with `.append(...)`.",
     r"^IndexError: .*out of (bounds|range)": "Positions count from 0, so the last of n items is at n − 1.",
-    r"values to unpack": "The number of names left of `=` differs from the number of values on its right.",
+    r"values to unpack": (
+        "The number of names differs from the number of values that they are given. To go through two lists "
+        "side by side, write `for a, b in zip(one, other)`."
+    ),
     r"^ZeroDivisionError": "Something is divided by zero. Print the divisor just above that line.",
-    r"^RecursionError": "A function keeps calling itself, and nothing makes it stop.",
-    r"^UnboundLocalError": "That name is read before the function has given it a value.",
+    r"^RecursionError": "A function keeps calling itself. Does it use its own name by mistake?",
+    r"^UnboundLocalError": "That name is read before the function has given it a value. Set it further up.",
     r"^EOFError": "Nobody is there to type, so `input()` gets nothing. Use the values that you are given.",
     r"^SystemExit": "`exit()` ends the program without an answer. Use `return`.",
     r"cannot import name|module '[\w.]+' has no attribute|No module named '\w+\.": (
         "The library has nothing of that name. Check its spelling and its capital letters."
     ),
     r"^(ModuleNotFoundError|ImportError)": f"You can import the standard library and {', '.join(OFFERED)}.",
-    r"^FileNotFoundError": "Files on your own computer are not here. Use the data that your code is given.",
+    r"^FileNotFoundError": "That file is not here. Use only the arguments and the files that you are given.",
     r"^(PermissionError|URLError|gaierror)": (
         "Your code runs sealed off. It can use files in its own folder, but no others, no network and no "
         "other programs."
     ),
-    r"^(IndentationError|TabError)": (
-        "Lines in one block must start with the same spaces, and a line that ends in `:` opens a deeper one."
-    ),
-    r"^SyntaxError: expected ':'": "A line that starts with `def`, `if`, `for` or `while` ends with a colon.",
-    r"^SyntaxError: invalid character": (
-        "That character comes from a word processor or a web page. Delete it and type it again."
-    ),
-    r"^SyntaxError: invalid decimal literal": "Python needs the `*` of a product: write `2 * x`, not `2x`.",
-    r"Maybe you meant '=='": "`=` gives a name a value. To ask whether two values are equal, write `==`.",
-    r"was never closed|unmatched '|does not match opening": "Each opening bracket needs its closing bracket.",
-    r"'return' outside function": "Indent the `return` line, so that it is inside the function.",
 }
 
 
 def hint_for(raised: Raised, columns: list[str], source: str) -> str:
     """`columns` are those of the tables that the code was given."""
     quoted = re.findall(r"'([^']*)'", raised.text) or [""]
+    text = f"{raised.type}: {raised.text}"
     if raised.type == "NameError":
-        return name_hint(quoted[0], source)
-    if columns and raised.type == "KeyError":
+        function = next((name for _, name in reversed(raised.frames) if not name.startswith("<")), "")
+        return name_hint(quoted[0], function, columns, source)
+    if columns and raised.type in ("KeyError", "InvalidIndexError") and "not found in axis" not in text:
         if raised.text.startswith("('"):
             return 'Several columns need two pairs of square brackets, as in `table[["a", "b"]]`.'
         return column_hint(quoted[0], columns)
     if raised.type == "AttributeError" and quoted[0] == "DataFrame" and closest(quoted[-1], columns):
         return column_hint(quoted[-1], columns)
-    text = f"{raised.type}: {raised.text}"
+    if raised.type == "AttributeError" and re.search(rf"(?m)^class {re.escape(quoted[0])}\b", source):
+        return (
+            f"Your object has no `{quoted[-1]}`. A method must be indented inside the class. A value must be "
+            "stored, as in `self.X = X`, before it is read."
+        )
+    if text.startswith("ImportError: cannot import name") and quoted[0] in USUAL_IMPORTS:
+        return f"Write `{USUAL_IMPORTS[quoted[0]]}`."
+    if raised.type == "AttributeError" and quoted[0] in ("numpy", "numpy.ndarray") and quoted[-1] in IN_NUMPY:
+        return f"NumPy has it as a function of its own: `{IN_NUMPY[quoted[-1]]}(...)`."
+    if "not callable" in text and (found := re.search(r"(?m)^ *(sum|min|max|len|abs|list) *=(?!=)", source)):
+        return f"Your variable `{found[1]}` hides Python's function of that name. Call it something else."
     return next((hint for pattern, hint in HINTS.items() if re.search(pattern, text)), "")
-
-
-def name_hint(name: str, source: str) -> str:
-    if name in USUAL_IMPORTS:
-        return f"Add `{USUAL_IMPORTS[name]}` at the top."
-    guess = closest(name, sorted(set(re.findall(r"[^\W\d]\w*", source)) - {name}))
-    return f"Nothing is called `{name}` at that point." + (f" Did you mean `{guess}`?" if guess else "")
-
-
-def column_hint(name: str, columns: list[str]) -> str:
-    listed = ", ".join(f"`{column}`" for column in columns)
-    if name in columns:
-        return f"That table has no column `{name}`, though another has. Print its `.columns`."
-    if not name:
-        return f"Square brackets on a table take a column's name ({listed}). For a position, use `.iloc[]`."
-    guess = closest(name, columns)
-    return f"There is no column `{name}`. " + (
-        f"Did you mean `{guess}`?" if guess else f"There are {listed}."
-    )
 
 
 def hidden_columns(part: Part, source: str) -> Iterator[str]:
@@ -155,9 +170,3 @@ def hidden_columns(part: Part, source: str) -> Iterator[str]:
             is_column = isinstance(value, Table) and column in value.columns
             if is_column and re.search(rf"\b{re.escape(name)}\.{column}\b(?!\()", source):
                 yield f'`{name}.{column}` means something else to pandas. The column is `{name}["{column}"]`.'
-
-
-def closest(name: str, others: list[str]) -> str | None:
-    by_letters = {other.casefold().replace("_", ""): other for other in others}
-    matches = get_close_matches(name.casefold().replace("_", "")[:80], by_letters, 1, 0.75)
-    return by_letters[matches[0]] if matches else None

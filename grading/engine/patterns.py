@@ -17,6 +17,7 @@ NEARLY = 100  # Tolerances.
 DIGITS = range(7)
 MOST_LOST_BY_ROUNDING = 0.05  # Any coarser, and unrelated answers would round to the same number.
 MOST_OUTPUTS_TO_REORDER = 4
+MOST_ROWS = 999
 
 
 class Miss(NamedTuple):
@@ -84,7 +85,13 @@ def numeric_reason(part: Part, misses: list[Miss]) -> str | None:
     if always(lambda yours, right: right):
         return None  # What is wrong is not a number.
     if always(lambda yours, right: np.sort(right)[np.argsort(np.argsort(yours))]):
-        return "You have the right numbers, in another order."
+        names = part.comparison.names
+        wanted = (
+            f"Return ({', '.join(names)})." if len(names) == len(pairs[0][1]) else "Check what you sort by."
+        )
+        return f"You have the right numbers, in another order. {wanted}"
+    if not any(yours.any() for yours, _ in pairs):
+        return "All that you give is 0. Is a placeholder still there, where a calculation should be?"
     if always(lambda yours, right: -right):
         return "Your numbers have the right size and the wrong sign. Is a subtraction the wrong way round?"
     for digits in DIGITS:
@@ -97,12 +104,21 @@ def numeric_reason(part: Part, misses: list[Miss]) -> str | None:
     factor, shift = first_yours[largest] / first_right[largest], first_yours[largest] - first_right[largest]
     if sum(len(right) for _, right in pairs) > 1:
         if factor and np.isfinite(factor) and always(lambda yours, right: right * factor):
-            return f"Your answer is always {number(float(f'{factor:.4g}'))} times the expected one."
+            times = number(float(f"{factor:.4g}"))
+            return f"Your answer is always {times} times the expected one. Look for a factor, or a unit."
         if all(np.allclose(yours - right, shift, 1e-6, 0) for yours, right in pairs):
-            return f"Your answer is always {number(abs(shift))} too {'high' if shift > 0 else 'low'}."
+            off = f"{number(abs(shift))} too {'high' if shift > 0 else 'low'}"
+            return f"Your answer is always {off}. Look at what you add or subtract."
+    if all(len(right) == 1 and is_a_count(yours[0] / right[0]) for yours, right in pairs):
+        return "Your answer is a whole number of times too large. Is it a total, where a mean is wanted?"
     if all(np.allclose(yours, right, NEARLY * part.comparison.relative, 0) for yours, right in pairs):
         return "Your answer is close, but not close enough. Is something rounded, or stopped too early?"
     return None
+
+
+def is_a_count(ratio: float) -> bool:
+    """Of rows. A hundred times too large is more likely a percentage."""
+    return bool(2 <= ratio <= MOST_ROWS and abs(ratio - round(ratio)) < 1e-9 and round(ratio) != 100)
 
 
 def partly_right(part: Part, misses: list[Miss]) -> str | None:
@@ -119,7 +135,7 @@ def partly_right(part: Part, misses: list[Miss]) -> str | None:
         return None
     reason = f"You have {' and '.join(right)} right, but not {' or '.join(wrong)}."
     pattern = numeric_reason(part, outputs[wrong[0]]) if len(wrong) == 1 else None
-    return f"{reason} {pattern}" if pattern else reason
+    return f"{reason} {pattern or f'Check each line that goes into {wrong[0]}.'}"
 
 
 def first_difference(part: Part, miss: Miss) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from grading.engine.failures import Failures
 from grading.engine.hints import hidden_columns
+from grading.engine.slips import with_slips
 from grading.engine.trial import MOST_FIGURES, Bench, Trial
 from grading.notebooks import place
 from grading.verdict import PartVerdict, Status, Verdict
@@ -15,6 +16,7 @@ from grading.verdict import PartVerdict, Status, Verdict
 def summary(bench: Bench, parts: list[PartVerdict], trials: Sequence[Trial], **record: Any) -> Verdict:
     weights = [trial.part.weight for trial in trials]
     parts = [part.model_copy(update={"weight": weight}) for part, weight in zip(parts, weights, strict=True)]
+    parts = [explained(bench, part, trial) for part, trial in zip(parts, trials, strict=True)]
     # In fractions, so that six sixths make exactly one.
     score = sum(Fraction(part.score) * Fraction(part.weight) for part in parts) / sum(map(Fraction, weights))
     graded = [part for part in parts if part.status != Status.INVALID] or parts
@@ -39,6 +41,13 @@ def summary(bench: Bench, parts: list[PartVerdict], trials: Sequence[Trial], **r
         figures=[b64encode(image).decode() for image in images[:MOST_FIGURES]],
         **record,
     )
+
+
+def explained(bench: Bench, verdict: PartVerdict, trial: Trial) -> PartVerdict:
+    """With what the source itself says of a miss. A verdict that shows no case is about the secret rows."""
+    if verdict.status not in (Status.INCORRECT, Status.ERROR) or not verdict.cases:
+        return verdict
+    return Failures(bench, trial.part).unfinished(with_slips(verdict, trial.part, bench.source), trial)
 
 
 def notes(bench: Bench, trials: Sequence[Trial]) -> Iterator[str]:

@@ -17,7 +17,8 @@ MAGIC = re.compile(
     r"|(?:pip3?|conda) +(?:install|list)\b)"
 )
 OTHER_LANGUAGE = re.compile(r"\s*%%(?:bash|sh|script|html|javascript|js|latex|markdown|sql|svg|perl|ruby)\b")
-PROMPT = re.compile(r"(?:>>>|\.\.\.)(?: |$)")
+FIRST_PROMPT = re.compile(r"\s*+(?:>>>|In \[\d+\]:) ")
+PROMPT = re.compile(r"(?:>>>|In \[\d+\]:|\.\.\.:?)(?: |$)")
 ODD_SPACES = {"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""}
 TOKEN_OR_ODD_SPACE = re.compile(f"{TOKEN.pattern}|[{''.join(ODD_SPACES)}]", TOKEN.flags)
 
@@ -26,9 +27,9 @@ def as_python(text: str) -> str:
     if OTHER_LANGUAGE.match(text):
         return "\n" * text.count("\n")
     text = TOKEN_OR_ODD_SPACE.sub(lambda token: ODD_SPACES.get(token[0], token[0]), text)
-    if text.lstrip().startswith(">>> "):
+    if FIRST_PROMPT.match(text):
         lines = (line.lstrip() for line in text.split("\n"))
-        text = "\n".join(line[4:] if PROMPT.match(line) else "" for line in lines)
+        text = "\n".join(line[prompt.end() :] if (prompt := PROMPT.match(line)) else "" for line in lines)
     return without_margin(without_magics(text + "\n"))[:-1]
 
 

@@ -116,7 +116,8 @@ def items_of(answer: Any, count: int, where: str, names: Sequence[str]) -> list[
             break
         items = items[0]  # A row vector, or a pair inside a list.
     wanted = counted(count, "value") + (f", ({', '.join(names)})" if len(names) == count else "")
-    raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}.")
+    advice = " Return them together, with commas between them." if isinstance(answer, int | float) else ""
+    raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}.{advice}")
 
 
 def mapping_of(answer: Any, wanted: int) -> dict[Any, Any] | None:
@@ -183,15 +184,32 @@ def conform_array(answer: Any, expected: Array, where: str) -> Array:
         wanted = counted(expected.size, noun) + " here" * (expected.size == 1)
         wanted = wanted if expected.ndim else f"a single {noun}"
         wanted = describe(expected) if len(long_sides(expected)) > 1 else wanted
-        raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}.")
+        advice = "" if array is None or is_text else shape_advice(answer, array, expected)
+        raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}. {advice}".strip())
     if array.size and (array.dtype.kind == "O") != is_text:
-        raise Misfit(f"{where} should hold " + ("text, not numbers." if is_text else "numbers, not text."))
+        if is_text:
+            raise Misfit(f"{where} should hold text, not numbers.")
+        raise Misfit(f"{where} should hold numbers, not text. Leave out quotes, `str` and any unit.")
     if array.dtype.kind == "f" and not np.isfinite(array).all():
         if np.isnan(array).any():
             causes = "0 / 0, a mean of nothing, or a value that kept growing"
             raise Misfit(f"{where} holds NaN (not a number). Look for {causes}.")
         raise Misfit(f"{where} holds an infinity. Look for a division by zero, or a value that kept growing.")
     return array.reshape(expected.shape)
+
+
+def shape_advice(answer: Any, array: Array, expected: Array) -> str:
+    if isinstance(answer, tuple) and not expected.ndim:
+        return "A comma makes several values, so write a large number without any."
+    if len(long_sides(array)) > len(long_sides(expected)) and not isinstance(answer, Table):
+        return (
+            ""
+            if expected.size == expected.ndim == 1
+            else "Is a `.sum()` or a `.mean()` missing, or misplaced?"
+        )
+    if array.ndim == expected.ndim == 1 and abs(array.size - expected.size) == 1 and expected.size > 1:
+        return "Is a slice or a `range` one out? Each stops just before its end."
+    return ""
 
 
 def long_sides(array: Array) -> list[int]:

@@ -23,6 +23,10 @@ def describe(value: Any) -> str:
             return "a single number"
         case str():
             return "text"
+        case list() | tuple() if value and all(isinstance(item, np.ndarray) for item in value):
+            return f"a {type(value).__name__} of {counted(len(value), 'array')}"
+        case list() if value and all(isinstance(item, list) for item in value):
+            return f"a list of {counted(len(value), 'list')}"
         case list() | tuple() | dict():
             return f"a {type(value).__name__} of {counted(len(value), 'item')}"
         case np.ndarray() if value.ndim > 1:
@@ -35,6 +39,8 @@ def describe(value: Any) -> str:
             return f"a DataFrame of {counted(len(value), 'row')} and {counted(len(value.columns), 'column')}"
         case Opaque("method" | "builtin_function_or_method"):
             return "a method that was not called (add its brackets, as in `x.mean()`)"
+        case Opaque("function"):
+            return "a function, and not the value that it works out"
         case Opaque():
             return f"an object of type {printable(value.type_name)}"
     return "something that is not a number"

@@ -41,7 +41,8 @@ def test_a_constant_answer_is_called_one(grade):
 def test_right_numbers_beside_wrong_text_are_not_called_reordered(grade):
     reference = on_arrays("@reference(returns='name, top')\ndef f(x): return 'max', x.max()")
     assert (
-        grade(reference, "def f(x): return 'min', max(x)").reason == "You have `top` right, but not `name`."
+        grade(reference, "def f(x): return 'min', max(x)").reason
+        == "You have `top` right, but not `name`. Check each line that goes into `name`."
     )
 
 

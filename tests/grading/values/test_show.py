@@ -22,7 +22,7 @@ TABLE = Table({"size": np.array([1.5, 20]), "town": np.array(["a", "b"], object)
         (np.ones((2, 3)), "an array of shape (2, 3)"),
         (Column(np.ones(2)), "a Series of 2 values"),
         (TABLE, "a DataFrame of 2 rows and 2 columns"),
-        (Opaque("function"), "an object of type function"),
+        (Opaque("function"), "a function, and not the value that it works out"),
     ],
 )
 def test_a_value_is_described_in_a_students_words(value, words):

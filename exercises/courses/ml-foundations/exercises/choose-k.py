@@ -74,8 +74,8 @@ def ties_broken_on_test(*arguments):
 
 @mistake(
     "tuned-on-train",
-    "You chose k on the training rows, where each row is its own nearest neighbour. Choose on the "
-    "validation rows.",
+    "Your k is the one that does best on the training rows, where each row is its own nearest neighbour. "
+    "Choose on the validation rows.",
 )
 def best_on_train(X_train, y_train, X_val, y_val, X_test, y_test, ks):
     test = accuracies(X_train, y_train, X_test, y_test, ks)

@@ -8,7 +8,8 @@ def cases(rng):
         yield drawn(label, int(rng.integers(150, 500)) * 1000, int(rng.integers(31, 120)))
 
 
-@reference(tolerance=1e-6)
+# Two decimals always pass, so that whether they do is not left to the draw.
+@reference(tolerance=5e-6)
 def rent_per_metre(rent, area):
     return rent / area
 
@@ -23,11 +24,16 @@ def product(rent, area):
     return float(rent * area)
 
 
-@mistake("fraction-dropped", "Your answer has lost its fraction. `//` and `int` drop it, and `/` keeps it.")
+@mistake(
+    "fraction-dropped",
+    "Your answer has lost its fraction. Divide with `/`, and use no `//`, `int` or `round`.",
+)
 def whole_part(rent, area):
     return float(rent // area)
 
 
-@mistake("hard-coded", "That is the example's answer, whatever the flat. Use the names `rent` and `area`.")
+@mistake(
+    "hard-coded", "Your function gives the same answer for every flat. Work it out from `rent` and `area`."
+)
 def smallest_flat(rent, area):
     return 4500.0

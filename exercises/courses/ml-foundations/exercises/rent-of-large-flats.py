@@ -20,7 +20,7 @@ def strictly_larger(area, rent, smallest):
     return rent[area > smallest].mean()
 
 
-@mistake("no-mask", "That is the average of every flat. Pick out the large ones with a mask first.")
+@mistake("no-mask", "That is the average of every flat. Make a mask from `area`, and pick rents with it.")
 def every_flat(area, rent, smallest):
     return rent.mean()
 
