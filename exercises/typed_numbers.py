@@ -31,7 +31,7 @@ UNIT_NAMES = (
     ("£", "GBP", "pound", "pounds"),
     ("€", "EUR", "euro", "euros"),
     ("₹", "INR", "Rs", "rupee", "rupees"),
-    ("%", "percent", "per cent", "pct"),
+    ("%", "percent", "per cent", "pct", "percentage points", "percentage point", "points", "pp"),
     ("m²", "m2", "sqm", "sq m", "square metre", "square metres", "square meter", "square meters"),
 )
 
@@ -172,12 +172,16 @@ def word_of(word: str, unit: Unit) -> str:
     is_metres = word == "m" and unit.symbol in ("m²", "m2", "m³", "m3")
     if token in OPERATORS or (token in MULTIPLIERS and not is_metres) or (token == "%" and unit == NO_UNIT):
         return token
+    if word == "=":
+        raise Unreadable("This has an “=” inside it; type the result alone, or the calculation alone.")
     if unit.symbol:
         example = write_number(12.5, unit)
         raise Unreadable(
             f"{quoted(word)} is not a number or this question's unit; type one number, such as {example}."
         )
-    raise Unreadable(f"{quoted(word)} is not part of a number; type one number with no unit, such as 12.5.")
+    raise Unreadable(
+        f"{quoted(word)} is not part of a number; type the number alone, in digits, such as 12.5."
+    )
 
 
 def quoted(text: str) -> str:

@@ -95,7 +95,7 @@ class Knobs(Kind):
         return (
             scored(1, f"{reached}, which meets the goal.")
             if met
-            else scored(0, f"{reached}. The goal is {self.goal}.")
+            else scored(0, f"{reached}. The goal is {self.goal}. Move a slider, and see which way it goes.")
         )
 
     def trials(self, variant: Variant) -> Iterator[Trial]:

@@ -14,6 +14,7 @@ from grading.verdict import Status, Verdict
 
 ANSWER = "answer"
 NOT_THE_ANSWER = "That is not the answer."
+STEP_BY_STEP = " Read the question again, and write down each step of your working."
 
 
 class WrongNumber(Settings):
@@ -114,7 +115,7 @@ class Number(Commented, Quantity):
             if self.resembles(value, wrong_key) and abs(value - wrong_key) < abs(value - key):
                 return scored(0, variant.fill(wrong.message), diagnosis=wrong.id)
         self.check_scale(value, key)
-        return scored(0, self.general_reason(value, key))
+        return scored(0, self.general_reason(value, key, then=STEP_BY_STEP))
 
     def trials(self, variant: Variant) -> Iterator[Trial]:
         if ranges := self.ranges_for(variant):

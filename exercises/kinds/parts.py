@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import chain, repeat
 from typing import Any, Literal, Self
@@ -29,6 +30,14 @@ class Blank(Quantity):
             return read_number(sums)
         except (Unreadable, KeyError, TypeError, ValueError):
             return None
+
+
+@contextmanager
+def in_blank(number: int) -> Iterator[None]:
+    try:
+        yield
+    except Unusable as problem:
+        raise Unusable(f"Blank {number}: {problem}") from problem
 
 
 class Parts(Kind):
@@ -68,10 +77,8 @@ class Parts(Kind):
             raise Unusable(f"Give {len(self.blanks)} numbers, one for each blank.")
         values = []
         for number, (blank, text) in enumerate(zip(self.blanks, response, strict=True), 1):
-            try:
+            with in_blank(number):
                 values.append(blank.read(text, decimal_mark))
-            except Unusable as problem:
-                raise Unusable(f"Blank {number}: {problem}") from problem
         return values
 
     def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict:
@@ -100,7 +107,12 @@ class Parts(Kind):
         for mistake in mistakes:
             if all(map(Blank.resembles, self.blanks, values, self.keys(mistake.key))):
                 return scored(score, variant.fill(mistake.message), remarks, mistake.id)
-        return scored(score, f"Blanks right: {sum(r.right for r in remarks)} of {len(remarks)}.", remarks)
+        for place, key in enumerate(self.keys(variant.key)):
+            if not remarks[place].right:
+                with in_blank(place + 1):
+                    self.blanks[place].check_scale(values[place], key)
+        tally = f"Blanks right: {sum(remark.right for remark in remarks)} of {len(remarks)}."
+        return scored(score, f"{tally} Go back to the first that is wrong, and check each step.", remarks)
 
     def trials(self, variant: Variant) -> Iterator[Trial]:
         keys = self.keys(variant.key)

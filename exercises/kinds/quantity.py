@@ -100,8 +100,12 @@ class Quantity(Settings):
             raise Unusable(str(problem)) from problem
 
     def check_scale(self, value: Fraction, key: Fraction) -> None:
-        """377,000 where 377 thousand is right may be the amount written out. That slip costs no attempt."""
-        if self.scale != 1 and abs(value) >= self.scale and abs(value) > abs(key) * self.scale / 10:
+        """377,000 where 377 thousand is right may be the amount written out. That slip costs no attempt.
+
+        Being free, the refusal could be used to search for the key, so it goes by the key's length alone.
+        """
+        digits = max(len(str(int(abs(key)))), 2)
+        if self.scale != 1 and abs(value) >= self.scale * 10 ** (digits - 2):
             asked, meant = self.field()["unit"], self.write(value / self.scale)
             raise Unusable(f"The answer is asked for in {asked}. If you mean {meant}, type it that way.")
 
@@ -123,16 +127,17 @@ class Quantity(Settings):
         scale = f"{SCALE_NAMES[self.scale]}s" if self.scale != 1 else ""
         return {"unit": f"{self.unit} {scale}".strip(), "rule": self.rule()}
 
-    def general_reason(self, value: Fraction, key: Fraction) -> str:
+    def general_reason(self, value: Fraction, key: Fraction, then: str = "") -> str:
+        """`then` is what to do next, where the miss itself suggests nothing."""
         if key and self.accepts(-value, key):
-            return "That has the right size and the wrong sign."
+            return "That has the right size and the wrong sign. Is a subtraction the wrong way round?"
         for factor in (10, 100, 1000, 10**6):
             if key and (self.accepts(value * factor, key) or self.accepts(value / factor, key)):
                 suspect = "the unit that the question asks for" if self.unit else "the decimal point"
                 return f"That is out by a factor of {factor:,}. Check {suspect}."
         if abs(value - key) <= abs(key) / 100:
-            return f"That is close, but not close enough. {self.rule()}"
-        return f"{self.write(value)} is too {'high' if value > key else 'low'}."
+            return f"That is close, but not close enough. {self.rule()} Round only at the end."
+        return f"Your answer, {self.write(value)}, is too {'high' if value > key else 'low'}.{then}"
 
     def far_from(self, key: float) -> str:
         """A plainly wrong answer, for self-tests."""

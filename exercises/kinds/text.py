@@ -15,6 +15,8 @@ from grading.verdict import Status, Verdict
 
 LONGEST = 200
 ACCENT = re.compile("[\u0300-\u036f\ufe0f]")  # Other marks, such as the vowels of Hindi, tell words apart.
+DIGIT = re.compile(r"\d")
+LEAD_IN = re.compile(r"^\W*(?:(?:it|this|that)(?: is|'s)(?: called)?(?: the| an?)?|the|an?) +(?=\w)")
 STRAIGHT_QUOTES = str.maketrans('‘’“”"−', "'''''-")
 
 
@@ -53,7 +55,7 @@ class Text(Commented):
         text = unicodedata.normalize("NFKC", text).translate(STRAIGHT_QUOTES)
         if self.code:
             return "".join(text.split()).strip("`")
-        text = re.sub(r"^\W*(?:the|an?) +(?=\w)", "", text.casefold())
+        text = LEAD_IN.sub("", text.casefold())
         # Spaces and hyphens are free. A sign or a point belongs to the number that follows it.
         text = re.sub(r"[-.](?!\d)", "", ACCENT.sub("", unicodedata.normalize("NFD", text)))
         return "".join(c for c in text if c in "-.+#<>=*/" or unicodedata.category(c)[0] in "LMN")
@@ -73,7 +75,9 @@ class Text(Commented):
         for mistake in self.mistakes:
             if given in [self.essence(variant.fill(text)) for text in mistake.answers]:
                 return scored(0, variant.fill(mistake.message), diagnosis=mistake.id)
-        if get_close_matches(given, accepted, 1, 0.88):
+        # Another digit is another answer, and no slip of spelling.
+        alike = [text for text in accepted if DIGIT.findall(text) == DIGIT.findall(given)]
+        if get_close_matches(given, alike, 1, 0.88):
             return scored(0, "That is very near. Check how it is written.")
         return scored(0, variant.fill(self.otherwise))
 

@@ -126,7 +126,8 @@ def test_another_unit_is_refused_and_the_right_one_is_shown(text, unit):
     [
         ("no number", ["", "  ", "\u200b", "=", "y =", "."]),
         ("not part of a number", ["about right", "nan", "inf", "377 or 383", "$5", "5 ± 1", "2₂", "①", "1e"]),
-        ("not part of a number", ["3·5", "1 = 2", "5\x00", "\ud800", "__import__('os')"]),
+        ("not part of a number", ["3·5", "5\x00", "\ud800", "__import__('os')"]),
+        ("the result alone", ["1 = 2"]),
         ("not grouped", ["377 38", "377, 383", "3,77,3", "1.2.3", "1,234 567,8.9", "1 1/2", "0 750"]),
         ("not one number", ["377\n383", "1 +", "(1", "1)", "()", "2(3)", "2²3", "k", "5k k"]),
         ("divides by zero", ["1/0", "0^-1", "1/(2-2)"]),

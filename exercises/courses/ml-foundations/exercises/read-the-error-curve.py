@@ -1,5 +1,5 @@
 import numpy as np
-from fitmark import dataset, drawn, example, mistake, reference
+from fitmark import any_of, dataset, drawn, example, mistake, reference
 
 KS = np.arange(1, 20, 2)
 TRAIN, VALIDATION = (
@@ -45,3 +45,14 @@ def on_training(training, validation):
 )
 def highest(training, validation):
     return KS[validation.argmax()]
+
+
+@mistake("later-tie", "That k ties for best, so it is a fair choice. The question asks for the smallest.")
+def later(training, validation):
+    tied = KS[validation == validation.min()].tolist()
+    return any_of(tied[1:] or tied)
+
+
+@mistake("error-not-k", "That is the lowest validation error. Give the k that reaches it.")
+def lowest_error(training, validation):
+    return any_of([validation.min(), validation.min() / 100])

@@ -33,3 +33,13 @@ def strictly_above(scores, labels, threshold):
 @mistake("share-not-percent", "That is the right share. The question asks for it in per cent.")
 def share(scores, labels, threshold):
     return accuracy(scores, labels, threshold) / 100
+
+
+@mistake("count-not-percent", "That is the number of right calls. Give it as a percentage of the ten.")
+def count(scores, labels, threshold):
+    return accuracy(scores, labels, threshold) / 10
+
+
+@mistake("error-rate", "That is the percentage of wrong calls. Accuracy counts the right ones.")
+def wrong_calls(scores, labels, threshold):
+    return 100 - accuracy(scores, labels, threshold)

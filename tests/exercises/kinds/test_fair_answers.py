@@ -1,0 +1,49 @@
+"""A right answer that is put in another way loses no mark."""
+
+import pytest
+
+from exercises.kinds.base import Variant
+from exercises.kinds.number import Number
+from exercises.kinds.parts import Parts
+from exercises.kinds.text import Text
+from tests.exercises.kinds.examples import outcome
+
+THOUSANDS = {"unit": "£", "scale": 1000, "tolerance": "0.05"}
+
+
+@pytest.mark.parametrize("response", [["370000", "5"], ["370", "5000"], ["370", "£5,000"]])
+def test_an_amount_written_out_in_a_blank_costs_no_attempt(response):
+    blanks = [
+        {"name": name, "label": name, "answer": key, **THOUSANDS} for name, key in (("a", 370), ("b", 5))
+    ]
+    verdict = Parts(blanks=blanks).mark(Variant(), response)
+    assert verdict.status == "invalid"
+    assert "If you mean £" in verdict.reason
+
+
+def test_the_free_refusal_of_an_amount_written_out_cannot_be_used_to_find_the_key():
+    def refused(key):
+        question = Number(answer=key, **THOUSANDS)
+        return [outcome(question, [str(n)])[0] == "invalid" for n in range(1500, 100_000, 1000)]
+
+    assert refused(101) == refused(377) == refused(999)
+    assert set(refused(377)) == {True, False}
+
+
+@pytest.mark.parametrize(
+    "text", ["It is the intercept.", "it’s an intercept", "This is called the intercept"]
+)
+def test_a_word_may_be_given_in_a_short_sentence(text):
+    assert outcome(Text(accept=["intercept"]), [text])[0] == "correct"
+    assert outcome(Text(accept=["intercept"]), [text.replace("intercept", "slope")])[0] == "incorrect"
+
+
+def test_other_digits_are_not_called_a_slip_of_spelling():
+    assert (
+        "very near"
+        not in Text(accept=["array([1, 2, 0, 3])"]).mark(Variant(), ["array([1, 2, 3, 0])"]).reason
+    )
+
+
+def test_percentage_points_are_read_where_the_unit_is_per_cent():
+    assert outcome(Number(answer=4, unit="%"), ["4 percentage points"])[0] == "correct"
