@@ -3,9 +3,12 @@
 import io
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Mapping
+
+from bs4.dammit import UnicodeDammit
 
 from grading.text import printable, shortened
 
@@ -13,7 +16,9 @@ MOST_MEMBERS = 30_000
 MOST_BYTES = 300_000_000
 MOST_RATIO = 250
 SMALL = 20_000_000  # Below this, no ratio does harm.
-ENCRYPTED = 1
+ENCRYPTED, NAMED_IN_UTF8 = 1, 0x800
+# Hidden files and folders, such as .git and .venv, and what a Mac adds. None is part of a course or a bank.
+CLUTTER = re.compile(r"(?:^|/)(?:\.[^./]|__MACOSX/|Icon\r$)")
 
 
 class BadArchive(ValueError):
@@ -44,7 +49,7 @@ def unzipped(data: bytes) -> dict[str, bytes]:
 
 
 def members_of(archive: zipfile.ZipFile, packed: int) -> dict[str, zipfile.ZipInfo]:
-    listed = archive.infolist()
+    listed = [member for member in archive.infolist() if not CLUTTER.search(name_of(member))]
     size = sum(member.file_size for member in listed)
     if len(listed) > MOST_MEMBERS:
         raise BadArchive(f"The zip file holds more than {MOST_MEMBERS:,} files.")
@@ -55,8 +60,7 @@ def members_of(archive: zipfile.ZipFile, packed: int) -> dict[str, zipfile.ZipIn
     members, seen = {}, set()
     for member in listed:
         path = checked_path(member)
-        # A Mac adds a folder of its own to every zip file.
-        if not path or member.filename.endswith(("/", "\\")) or path.startswith("__MACOSX/"):
+        if not path or member.filename.endswith(("/", "\\")):
             continue
         if path.casefold() in seen:
             raise BadArchive(f"The zip file holds {shortened(path, 80)} twice.")
@@ -65,8 +69,16 @@ def members_of(archive: zipfile.ZipFile, packed: int) -> dict[str, zipfile.ZipIn
     return members
 
 
+def name_of(member: zipfile.ZipInfo) -> str:
+    name = member.orig_filename
+    if not (name.isascii() or member.flag_bits & NAMED_IN_UTF8):
+        # Finder writes UTF-8 without saying so, and Explorer the code page that zipfile assumes.
+        name = UnicodeDammit(name.encode("cp437"), ["utf-8", "cp437"]).unicode_markup or name
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
+
+
 def checked_path(member: zipfile.ZipInfo) -> str:
-    name = member.orig_filename.replace("\\", "/")
+    name = name_of(member)
     shown = shortened(printable(name), 80)
     if re.match("/|[A-Za-z]:", name) or ".." in name.split("/") or printable(name) != name:
         raise BadArchive(f"In the zip file, {shown} is not a path inside the folder.")

@@ -1,6 +1,7 @@
 """Tell a bank's format by what is in the file, whatever the file is called."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from urllib.parse import unquote
 
@@ -42,6 +43,8 @@ def read_bank(data: bytes) -> tuple[Bank, dict[str, bytes]]:
 def read_package(files: Mapping[str, bytes]) -> Bank:
     if bank := read_qti_package(files):
         return bank
+    if files.keys() & {"word/document.xml", "xl/workbook.xml", "content.xml"}:
+        raise BadBank(f"This is a document or a workbook; save its questions as plain text. {FORMATS}")
     # A bank in a text format is zipped to bring its images along.
     banks = [path for path in files if path.lower().endswith((".txt", ".gift", ".md", ".xml"))]
     if len(banks) != 1:
@@ -91,7 +94,8 @@ def file_finder(files: Mapping[str, bytes]) -> Callable[[str], bytes | None]:
             endings.setdefault("/".join(names[start:]), []).append(data)
 
     def find(address: str) -> bytes | None:
-        path = re.sub(r"^(?:\$[\w-]+\$|\.\.?)/(?:\.\./)*", "", unquote(address.partition("?")[0])).casefold()
+        path = unicodedata.normalize("NFC", unquote(address.partition("?")[0])).casefold()
+        path = re.sub(r"^(?:\$[\w-]+\$|\.\.?)/(?:\.\./)*", "", path)
         for ending in (f"web_resources/{path}", path, path.replace("+", " ")):
             if len(found := endings.get(ending, [])) == 1:
                 return found[0]
