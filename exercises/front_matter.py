@@ -18,6 +18,23 @@ Place = tuple[str | int, ...]
 FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 MOST_SETTINGS = 20_000
 MOST_CHARACTERS = 1_000_000  # An alias repeats its anchor, so a small file can stand for a huge one.
+STRAY_TABS = re.compile(r"(?<=[:-])\t+|(?<!\t)\t++$", re.MULTILINE)  # YAML allows these, but PyYAML does not.
+NEEDS_QUOTES = "Text that holds a colon, or starts with a symbol, needs quotes."
+SINGLE_QUOTES = "Between double quotes, a backslash is not text. Put maths between single quotes."
+# By what is on the line that cannot be read, or on the one above it.
+ADVICE = {
+    r"\t": "Use spaces, not tabs.",
+    r"[:-] +[“‘]": "Curly quotes do not count as quotes. Type straight ones.",
+    r"^ *[–—•] ": "Start each item of a list with a hyphen.",
+    r"^[ -]*\w+:[^\s:]+$": "Put a space after the colon.",
+    r'[:-] +".*\\': SINGLE_QUOTES,
+}
+NO_PROSE = re.compile(r"[-+\d.%]+|true|false")  # What follows one of these can only be a comment.
+# TeX that is also a valid escape: "\theta" would be read as a tab and "heta".
+SWALLOWED_TEX = re.compile(
+    r"(?<!\\)(?:\\\\)*+\\(?:[abefrv][a-z]|(?:t(?:heta|imes|ext\w*|au|op?|ilde|anh?|frac)|n(?:abla|eq|otin)"
+    r"|Lambda|P(?:hi|i|si|r))(?![a-zA-Z])|nu\$)"
+)
 
 
 class Settings(Frozen):
@@ -35,17 +52,19 @@ class Yaml:
     values: dict[str, Any] = field(default_factory=dict)
     lines: dict[Place, int] = field(default_factory=dict)
     characters: int = 0
+    text: str = ""
 
     @classmethod
     def read(cls, text: str, file: str, first_line: int) -> "Yaml":
-        found = cls(file, first_line)
+        text = STRAY_TABS.sub(" ", text)
+        found = cls(file, first_line, text=text)
         try:
             root = yaml.compose(text, yaml.SafeLoader)
             values = found.plain(root, ()) if root else {}
         except yaml.MarkedYAMLError as error:
-            line = first_line + error.problem_mark.line if error.problem_mark else first_line
-            advice = "Text that holds a colon, or starts with a symbol, needs quotes."
-            raise Unsound(file, line, f"The settings cannot be read: {error.problem}. {advice}") from error
+            place = error.problem_mark.line if error.problem_mark else 0
+            problem = f"The settings cannot be read: {error.problem}. {advice_on(text, place)}"
+            raise Unsound(file, first_line + place, problem) from error
         except (yaml.YAMLError, RecursionError) as error:
             raise Unsound(file, first_line, "The settings cannot be read as YAML.") from error
         if not isinstance(values, dict):
@@ -63,6 +82,8 @@ class Yaml:
             self.characters += len(node.value)
             if self.characters > MOST_CHARACTERS:
                 raise Unsound(self.file, line, f"The settings come to over {MOST_CHARACTERS:,} characters.")
+            if problem := loss_in(self.text, node):
+                raise Unsound(self.file, self.first_line + node.end_mark.line, problem)
             # An escape such as "\0" gives a character that no database stores.
             return printable(node.value)
         mapping = {}
@@ -96,6 +117,23 @@ class Yaml:
         elif name:
             text = f"`{name}`: {text}"
         raise Unsound(self.file, self.line_of(first["loc"]), text)
+
+
+def advice_on(text: str, place: int) -> str:
+    lines = reversed(text.split("\n")[max(place - 1, 0) : place + 1])
+    fitting = (advice for line in lines for sign, advice in ADVICE.items() if re.search(sign, line[:500]))
+    return next(fitting, NEEDS_QUOTES)
+
+
+def loss_in(text: str, node: yaml.Node) -> str:
+    """Where YAML would drop part of a text without a word."""
+    start, end = node.start_mark.index, node.end_mark.index
+    if text.startswith('"', start) and "$" in node.value and SWALLOWED_TEX.search(text, start, end):
+        return SINGLE_QUOTES
+    is_bare = not text.startswith(('"', "'", "|", ">"), start) and not NO_PROSE.fullmatch(node.value)
+    if is_bare and text.startswith(" #", end):
+        return "This text would be lost at the #. Quote it, or put two spaces before a comment."
+    return ""
 
 
 def split_front_matter(text: str, file: str) -> tuple[Yaml, str]:

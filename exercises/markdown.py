@@ -30,7 +30,10 @@ UNCURLED = str.maketrans("‘’“”", "''\"\"")
 OPENING_BRACES = re.compile(r"\{\{ (?! *exercise )", re.IGNORECASE)
 # With ../ in front, an editor's own preview finds the file too.
 IMAGE_PATH = re.compile(r"(?:\.\./)?images/[\w.-]+\.(?:png|jpe?g|gif|webp|svg)", re.IGNORECASE | re.ASCII)
-IMAGE_ADVICE = "An image is a file in the course's images folder, as in ![A scatter plot](images/rents.png)."
+IMAGE_ADVICE = (
+    "An image is a file in the course's images folder, as in ![A scatter plot](images/rents.png). "
+    "Its name has no spaces or accents."
+)
 CARRIED_IMAGE = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
 CARRIED_MARKUP = re.compile(rf"!\[((?:\\.|[^\\\[\]])*+)\]\({CARRIED_IMAGE.pattern}\)")
 
