@@ -9,20 +9,18 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from exercises.files import BadFile, text_of
+
+MAX_BYTES = 10_000_000
+MAX_CELLS = 3_000_000
+MAX_LINES = 2**20  # A spreadsheet may save every one of its empty rows.
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # .xlsx and .ods; .xls.
 # The comma comes last and so loses ties: it is the one that also turns up inside numbers and names.
 DELIMITERS = "\t;|,"
 ONE_COLUMN = "\t"  # Any delimiter that the file does not use would do.
 SAMPLE_ROWS = 100
 EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t ]*$', re.IGNORECASE | re.MULTILINE)
 NUMBER_WITH_COMMA = re.compile(r"[-+−]?[\d. ]+(?:,[\d.]+)?")
-
-
-class BadDataset(ValueError):
-    """The file is broken or ambiguous. The message is for the instructor."""
-
-    def __init__(self, message: str, line: int | None = None) -> None:
-        super().__init__(message if line is None else f"Line {line}: {message}")
-        self.text, self.line = message, line
 
 
 class Row(NamedTuple):
@@ -35,10 +33,22 @@ class Row(NamedTuple):
         return max(place for place, cell in enumerate(self.cells, 1) if cell)
 
 
-def split_rows(text: str) -> tuple[list[Row], str]:
-    """The rows that are not empty, from the header on, and the delimiter."""
-    rows, delimiter = all_rows(text)
-    return without_title(list(rows)), delimiter
+def check_size(data: bytes) -> None:
+    if len(data) > MAX_BYTES:
+        raise BadFile(f"The file is larger than {MAX_BYTES // 10**6} MB; keep fewer rows or columns.")
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((ZIP, OLD_EXCEL))
+
+
+def text_in(data: bytes) -> str:
+    """Counting is quick, so a table that would take gigabytes is refused before it is split."""
+    check_size(data)
+    text = text_of(data)
+    if text.count("\n") > MAX_LINES or max(map(text.count, DELIMITERS)) > MAX_CELLS:
+        raise BadFile(f"This table is too large: it has over {MAX_LINES:,} lines or {MAX_CELLS:,} cells.")
+    return text if text.strip(f"{DELIMITERS} \n") else ""
 
 
 def all_rows(text: str) -> tuple[Iterator[Row], str]:
@@ -64,7 +74,7 @@ def rows_of(text: str, delimiter: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         message = "a quotation mark is not closed at the end of its cell, or the cell is too long."
-        raise BadDataset(message, line) from error
+        raise BadFile(message, line) from error
 
 
 def delimiter_of(text: str) -> str:
@@ -83,7 +93,7 @@ def delimiter_of(text: str) -> str:
 
 def sample_of(text: str, delimiter: str) -> list[Row]:
     rows = []
-    with suppress(BadDataset):  # Quotes look misplaced under the wrong delimiter.
+    with suppress(BadFile):  # Quotes look misplaced under the wrong delimiter.
         for row in islice(rows_of(text, delimiter), SAMPLE_ROWS):
             rows.append(row)
     return rows

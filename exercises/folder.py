@@ -5,6 +5,7 @@ import hashlib
 import io
 import math
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -13,8 +14,9 @@ from pathlib import Path
 from pydantic import Field
 
 from exercises import datasets, exemplars, images, markdown
+from exercises.csv_rows import MAX_BYTES
 from exercises.exercise import Exercise, read_exercise
-from exercises.files import NotText, text_of
+from exercises.files import BadFile, NotText, text_of
 from exercises.front_matter import Model, Settings, split_front_matter
 from exercises.glossary import read_glossary
 from exercises.kinds.code import Code
@@ -78,9 +80,10 @@ class Folder:
         found: dict[str, Path] = {}
         for path in sorted(path for home in homes if home.is_dir() for path in home.iterdir()):
             if path.suffix.lower() == suffix and not path.name.startswith((".", "~")):
-                if path.stem.lower() in found:
+                name = unicodedata.normalize("NFC", path.stem.lower())  # A Mac saves é as e and an accent.
+                if name in found:
                     raise Unsound(self.name_of(path), None, "Another file has this name, in other letters.")
-                found[path.stem.lower()] = path
+                found[name] = path
         return found
 
     def misnamed_files(self) -> list[Path]:
@@ -99,7 +102,7 @@ class Folder:
             self.image_files,
         )
         paths = (path for group in groups for path in group.values())
-        return {self.name_of(path): self.bytes_in(path, datasets.MAX_BYTES) for path in paths}
+        return {self.name_of(path): self.bytes_in(path, MAX_BYTES) for path in paths}
 
     def digest(self) -> str:
         """Changes whenever a file of the course does."""
@@ -136,8 +139,8 @@ class Folder:
         if name not in self.tables:
             path = self.data_files[name]
             try:
-                self.tables[name] = datasets.read_dataset(self.bytes_in(path, datasets.MAX_BYTES))
-            except datasets.BadDataset as problem:
+                self.tables[name] = datasets.read_dataset(self.bytes_in(path, MAX_BYTES))
+            except BadFile as problem:
                 raise Unsound(self.name_of(path), problem.line, problem.text) from problem
         return self.tables[name]
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 DECIMAL_MARKS = (".", ",")
+Readings = dict[str, str]  # A number as Python writes it, under each decimal mark that makes sense of it.
 
 LOOK_ALIKES = str.maketrans(
     dict.fromkeys("−‐‑‒–—―˗⁃➖﹘", "-")
@@ -54,10 +55,11 @@ def numeral_pattern(mark: str, grouping: str) -> re.Pattern[str]:
 
 
 NUMERALS = {".": numeral_pattern(".", grouping=","), ",": numeral_pattern(",", grouping=".")}
+CELL = re.compile(r"([-+]?)([\d.,][\d.,'_ ]*+)([eE][-+]?\d{1,4})?", re.ASCII)
 NOT_DIGITS = str.maketrans("", "", "., '_")
 
 
-def readings(numeral: str) -> dict[str, str]:
+def readings(numeral: str) -> Readings:
     """An unsigned numeral as Python writes it, under each decimal mark that makes sense of it.
 
     `1,234` gives {".": "1234", ",": "1.234"}, `0,75` gives {",": "0.75"}, and `3,77,3` gives nothing.
@@ -72,5 +74,32 @@ def readings(numeral: str) -> dict[str, str]:
     return found
 
 
-def is_ambiguous(found: dict[str, str]) -> bool:
+def cell_readings(text: str) -> Readings:
+    """Of a number in a table, which may have a sign and an exponent."""
+    parts = CELL.fullmatch(plain(text))
+    if parts is None:
+        return {}
+    sign, numeral, exponent = parts.groups("")
+    found = readings(numeral)
+    if exponent and is_ambiguous(found):
+        del found["." if "," in numeral else ","]  # Scientific notation does not group thousands.
+    return {mark: sign + digits + exponent for mark, digits in found.items()}
+
+
+def is_ambiguous(found: Readings) -> bool:
     return len(set(found.values())) > 1
+
+
+def doubt_about(found: Readings) -> str:
+    """The rest of a sentence that starts with an ambiguous cell."""
+    (_, whole), (mark, decimal) = sorted(found.items(), key=lambda reading: len(reading[1]))
+    return f"could be {whole} or {decimal}; write it as {whole} or as {decimal.replace('.', mark)}0."
+
+
+def marks_shown(numbers: dict[str, Readings]) -> dict[str, str]:
+    """Each decimal mark that some cell needs, with the first such cell."""
+    shown: dict[str, str] = {}
+    for text, ways in numbers.items():
+        if len(ways) == 1:
+            shown.setdefault(next(iter(ways)), text)
+    return shown

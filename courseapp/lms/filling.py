@@ -22,9 +22,11 @@ from courseapp.lms.sheets import (
     listed,
     safe_key,
 )
-from courseapp.lms.tables import BadFile, cell, quoted
+from courseapp.lms.tables import cell
 from courseapp.lms.uploads import END_OF_LINE, POINTS_POSSIBLE, canvas_name, notes_on_marks
 from exercises.csv_rows import Row
+from exercises.files import BadFile
+from grading.text import quoted
 
 CANVAS_KEYS = ["ID", "SIS User ID", "SIS Login ID", "Integration ID", "Root Account"]
 FIELDS_SENT = {

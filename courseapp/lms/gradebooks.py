@@ -11,8 +11,9 @@ from courseapp.lms.marks import Numbers
 from courseapp.lms.people import LMS_NAMES, Person, Remark
 from courseapp.lms.roster import roster_in
 from courseapp.lms.sheets import Column
-from courseapp.lms.tables import BadFile, cell, read_table
+from courseapp.lms.tables import cell, read_table
 from courseapp.lms.uploads import CANVAS_TOTAL
+from exercises.files import BadFile
 
 LONGEST_HEADER = 1_000
 ASSIGNMENTS = {

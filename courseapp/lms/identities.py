@@ -5,9 +5,9 @@ import unicodedata
 
 from courseapp.lms.layout import Layout
 from courseapp.lms.people import KEYS, Person
-from courseapp.lms.tables import cell, quoted
+from courseapp.lms.tables import cell
 from exercises.csv_rows import Row
-from grading.text import printable, shortened
+from grading.text import printable, quoted, shortened
 
 LONGEST = {"name": 150, "email": 254, "login": 150, "student_id": 64, "lms_id": 64}
 LONGEST_SECTION = 200

@@ -4,8 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from courseapp.lms.tables import MAX_COLUMNS, BadFile, Table, cell, quoted
+from courseapp.lms.tables import MAX_COLUMNS, Table, cell
 from exercises.csv_rows import SAMPLE_ROWS, Row, without_title
+from exercises.files import BadFile
+from grading.text import quoted
 
 FIELDS = {
     "name": "Full name",

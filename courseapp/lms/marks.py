@@ -9,17 +9,18 @@ from courseapp.lms.layout import MEANINGS, Layout, folded, layout_of, maxima_row
 from courseapp.lms.people import Remark
 from courseapp.lms.roster import Roster, roster_in
 from courseapp.lms.sheets import EXCUSED, PRECISION, Mark
-from courseapp.lms.tables import BadFile, Table, cell, quoted, read_table
+from courseapp.lms.tables import Table, cell, read_table
 from exercises.csv_rows import Row
-from exercises.numerals import is_ambiguous, plain, readings
+from exercises.files import BadFile
+from exercises.numerals import Readings, cell_readings, doubt_about, is_ambiguous, marks_shown, plain
+from grading.text import quoted
 
 LONGEST_NUMBER = 30
 LARGEST_MARK = 10**9
 NO_MARK = frozenset({"", "-", "--", "n/a", "na"})
 EXCUSALS = frozenset({"ex", "exc", "excused", "exempt"})
 STARTS_AS_NUMBER = re.compile(r"[-+−]?[.,]?\d")
-NUMBER = re.compile(r"([-+]?)([\d.,' ]+)([eE][-+]?\d\d?)?")
-STATED_MAXIMUM = re.compile(r"(.+?) ?[(\[](?:out of|max\.?|/) ?([\d.,]+)[)\]]", re.IGNORECASE)
+STATED_MAXIMUM = re.compile(r"(.+?) ?[(\[（](?:out of|max\.?|/) ?([\d.,]+)[)\]）]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,8 @@ class Numbers:
     def __init__(self, table: Table, layout: Layout) -> None:
         others = [place for place in range(len(layout.headers)) if place not in layout.mapping.values()]
         texts = {row.cells[place] for row in layout.rows for place in others if place < len(row.cells)}
-        shown = {mark for text in texts if len(found := ways_to_read(text)) == 1 for mark in found}
-        self.has_decimal_commas = shown == {","} or (not shown and table.delimiter == ";")
+        shown = set(marks_shown({text: ways_to_read(text) for text in texts}))
+        self.decimal_marks = shown or {"," if table.delimiter == ";" else "."}
         self.known: dict[str, Decimal | None] = {}
 
     def __call__(self, text: str) -> Decimal | None:
@@ -59,19 +60,16 @@ class Numbers:
         found = ways_to_read(text)
         if is_ambiguous(found):
             # 8.125 is an eighth over eight, and so is 8,125 among decimal commas. The others are in doubt.
-            mark = "," if self.has_decimal_commas else "."
-            found = {mark: found[mark]} if mark in text else {}
-        if not found or abs(number := Decimal(next(iter(found.values())))) >= LARGEST_MARK:
+            is_settled = len(self.decimal_marks) == 1
+            found = {mark: found[mark] for mark in self.decimal_marks if is_settled and mark in text}
+        if not found or abs(float(digits := next(iter(found.values())))) >= LARGEST_MARK:
             return None
+        number = Decimal(digits)
         return number.quantize(PRECISION, ROUND_HALF_UP) if number % PRECISION else number
 
 
-def ways_to_read(text: str) -> dict[str, str]:
-    if len(text) > LONGEST_NUMBER:
-        return {}
-    parts = NUMBER.fullmatch(plain(text))
-    sign, numeral, exponent = parts.groups("") if parts else ("", "", "")
-    return {mark: sign + digits + exponent for mark, digits in readings(numeral).items()}
+def ways_to_read(text: str) -> Readings:
+    return cell_readings(text) if len(text) <= LONGEST_NUMBER else {}
 
 
 def read_marks(data: bytes, mapping: dict[str, int] | None = None) -> Marks:
@@ -117,8 +115,7 @@ def marks_in(rows: list[Row], place: int, number_in: Numbers) -> tuple[list[Mark
 
 def why_no_mark(text: str) -> str:
     if is_ambiguous(found := ways_to_read(text)):
-        whole, decimal = sorted(found.values(), key=len)
-        return f"{quoted(text)} could be {whole} or {decimal}; write it as {whole} or as {text}0."
+        return f"{quoted(text)} {doubt_about(found)}"
     return f"{quoted(text)} is not a mark; write the points as a number, EX for excused, or nothing."
 
 

@@ -9,17 +9,10 @@ from courseapp.lms.addresses import address_list
 from courseapp.lms.identities import DOMAIN, fault_in, person_in
 from courseapp.lms.layout import FIELDS, POINTS_LABEL, Layout, folded, is_points_row, layout_of
 from courseapp.lms.people import KEYS, Person, Remark
-from courseapp.lms.tables import (
-    BadFile,
-    Table,
-    cell,
-    is_workbook,
-    quoted,
-    text_in,
-    text_table,
-    workbook_table,
-)
-from exercises.csv_rows import Row
+from courseapp.lms.tables import Table, cell, text_table, workbook_table
+from exercises.csv_rows import Row, is_workbook, text_in
+from exercises.files import BadFile
+from grading.text import quoted
 
 POSTING_POLICY = re.compile(r"muted|(manual|automatic) posting", re.IGNORECASE)
 CANVAS_TEST_LOGIN = re.compile(r"[0-9a-f]{40}")

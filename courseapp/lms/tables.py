@@ -11,17 +11,15 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from exercises.csv_rows import DELIMITERS, BadDataset, Row, all_rows
-from exercises.files import NotText, text_of
-from grading.text import printable, shortened
+from exercises.csv_rows import MAX_BYTES, MAX_CELLS, ZIP, Row, all_rows, check_size, is_workbook, text_in
+from exercises.files import BadFile
+from grading.text import quoted
 
-MAX_BYTES = 10_000_000
+__all__ = ["MAX_BYTES", "BadFile", "check_size"]
+
 MAX_UNPACKED_BYTES = 150_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000
-MAX_CELLS = 3_000_000
-MAX_LINES = 2**20  # A spreadsheet may save every one of its empty rows.
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 TOO_LARGE = (
     f"This table is too large: the limits are {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns and "
@@ -35,19 +33,11 @@ REFUSALS = {
 }
 
 
-class BadFile(ValueError):
-    """The file cannot be used. The message is for whoever sent it."""
-
-
 @dataclass(frozen=True)
 class Table:
     rows: list[Row]  # Those that are not empty, any title among them, numbered as a spreadsheet shows them.
     delimiter: str = ""  # None for a workbook.
     sheets: list[str] = field(default_factory=list)  # A workbook's filled sheets; the first was read.
-
-
-def is_workbook(data: bytes) -> bool:
-    return data.startswith((ZIP, OLD_EXCEL))
 
 
 def read_table(data: bytes) -> Table:
@@ -58,37 +48,23 @@ def as_csv(data: bytes) -> bytes:
     """A workbook's first sheet as CSV, with each row on the line of its number. Text comes back as it is."""
     if not is_workbook(data):
         return data
+    table = workbook_table(data)
+    if len(table.sheets) > 1 and all(row.extent == 1 for row in table.rows):
+        raise BadFile(
+            f"The first sheet, {quoted(table.sheets[0])}, holds no table; move the data's sheet first."
+        )
     text, line = io.StringIO(), 0
     writer = csv.writer(text, lineterminator="\n")
-    for row in workbook_table(data).rows:
+    for row in table.rows:
         text.write("\n" * (row.line - line - 1))
         writer.writerow(row.cells)
         line = row.line
     return text.getvalue().encode()
 
 
-def check_size(data: bytes) -> None:
-    if len(data) > MAX_BYTES:
-        raise BadFile(f"The file is larger than {MAX_BYTES // 10**6} MB; keep fewer rows or columns.")
-
-
-def text_in(data: bytes) -> str:
-    check_size(data)
-    try:
-        text = text_of(data)
-    except NotText as error:
-        raise BadFile(str(error)) from error
-    if text.count("\n") > MAX_LINES or max(map(text.count, DELIMITERS)) > MAX_CELLS:
-        raise BadFile(TOO_LARGE)
-    return text if text.strip(f"{DELIMITERS} \n") else ""
-
-
 def text_table(text: str) -> Table:
-    try:
-        rows, delimiter = all_rows(text)
-        return Table(within_limits(rows), delimiter)
-    except BadDataset as error:
-        raise BadFile(str(error)) from error
+    rows, delimiter = all_rows(text)
+    return Table(within_limits(rows), delimiter)
 
 
 def workbook_table(data: bytes) -> Table:
@@ -125,7 +101,3 @@ def within_limits(rows: Iterable[Row]) -> list[Row]:
 def cell(row: Row, place: int | None) -> str:
     """Rows that are typed often stop short of the last column."""
     return row.cells[place] if place is not None and place < len(row.cells) else ""
-
-
-def quoted(text: str) -> str:
-    return f"“{printable(shortened(text, 60))}”"

@@ -22,7 +22,7 @@ from courseapp.lms.sheets import (
     listed,
     safe_key,
 )
-from courseapp.lms.tables import quoted
+from grading.text import quoted
 
 CANVAS_IDENTITY = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
 CANVAS_RESERVED = [*CANVAS_IDENTITY, "LastName", "FirstName", "Integration ID", "Root Account"]

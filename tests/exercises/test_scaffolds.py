@@ -117,7 +117,7 @@ def test_a_secret_row_is_in_no_training_file_however_the_dataset_comes_again():
         (flats(), "city", "cannot be the label, because it is empty, or the same"),
         (flats(), "noise", "better than a constant guess"),
         (flats()[["FlatId", "dear"]], "dear", "No column is left.*looks like an id"),
-        (flats().assign(price=[f"${n % 80}" for n in range(300)]), "price", "currency signs"),
+        (flats().assign(price=[f"USD {n % 80}" for n in range(300)]), "price", "currency signs"),
         (flats().assign(noise=[1e308, -1e308] * 150), "noise", "cannot be fitted"),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 
 from courseapp.lms import tables
 from courseapp.lms.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, BadFile, as_csv, read_table
+from exercises.csv_rows import OLD_EXCEL
 from exercises.datasets import BadDataset, read_dataset
 from tests.courseapp.lms.saving import open_document, workbook
 
@@ -49,7 +50,7 @@ REFUSED = {
     "empty lines": (lambda: b"\n" * MAX_BYTES, "too large"),
     "other archive": (lambda: zipped(letter="Dear class"), "not a workbook"),
     "cut short": (lambda: workbook([["a"]])[:900], "not a workbook"),
-    "false old workbook": (lambda: tables.OLD_EXCEL + bytes(600), "not a workbook|damaged"),
+    "false old workbook": (lambda: OLD_EXCEL + bytes(600), "not a workbook|damaged"),
     "far cell": (lambda: workbook([["a"], *[[]] * 9000, [None] * 16000 + ["b"]]), "too large"),
     "repeated cells": (lambda: open_document([["a"]], down=1_000_000, across=90), "too large"),
 }
