@@ -55,6 +55,10 @@ def read_dataset(data: bytes) -> Table:
 
 
 def columns_of(header: Row, rows: list[Row]) -> list[Cells]:
+    if len(header.cells) == 1 and all(is_spaced_out(row.cells[0]) for row in rows[:SAMPLE_ROWS]):
+        raise BadFile(
+            "only spaces part the columns; open it in a spreadsheet and save it as CSV.", rows[0].line
+        )
     check_widths(header, rows)
     check_for_total(rows)
     lines = [row.line for row in rows]
@@ -69,6 +73,11 @@ def columns_of(header: Row, rows: list[Row]) -> list[Cells]:
             raise nameless(place + 1, header)
     check_names(columns, header.line)
     return columns
+
+
+def is_spaced_out(cell: str) -> bool:
+    """Several numbers, and not one that is grouped by spaces."""
+    return not readings_of(cell) and sum(bool(readings_of(word)) for word in cell.split()[:20]) > 1
 
 
 def check_widths(header: Row, rows: list[Row]) -> None:

@@ -12,7 +12,7 @@ from exercises.banks.cloze import ANY_BLANK, read_cloze
 from exercises.banks.questions import Answer, Span, number_in
 from exercises.banks.texts import Texts, decoded
 from exercises.banks.trees import text_in
-from grading.text import shortened
+from grading.text import quoted, shortened
 
 COMMENTS = {
     "if_right": "correctfeedback",
@@ -140,7 +140,7 @@ class Reader:
                 )
             case "description":
                 raise Skip(NO_QUESTION)
-        raise Skip(f"Fitmark has no question of the type “{shortened(kind, 40)}”.")
+        raise Skip(f"Fitmark has no question of the type {quoted(kind, 40)}.")
 
     def true_or_false(self) -> Settings:
         answers = [answer for _, answer in self.answers()]

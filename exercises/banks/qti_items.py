@@ -11,7 +11,7 @@ from exercises.banks.qti_rules import Rule, rules_of, spans_of
 from exercises.banks.questions import MOST_ROWS, Answer, Span, number_in
 from exercises.banks.texts import Texts
 from exercises.banks.trees import inside
-from grading.text import shortened
+from grading.text import quoted
 
 GENERAL, IF_RIGHT, IF_WRONG = "general_fb", "correct_fb", "general_incorrect_fb"
 UNNAMED = re.compile(r"(?:Unnamed )?Question(?: \d+)?", re.IGNORECASE)
@@ -159,7 +159,7 @@ class Item:
                 return questions.essay(texts, wants_file=kind == "file_upload")
             case "text_only":
                 raise Skip(NO_QUESTION)
-        raise Skip(f"Fitmark has no question of the type “{shortened(kind, 40)}”.")
+        raise Skip(f"Fitmark has no question of the type {quoted(kind, 40)}.")
 
     def multiple_answers(self, options: list[Answer], keys: list[Rule]) -> Settings:
         if len(keys) > 1:
@@ -182,7 +182,7 @@ class Item:
             )
             name = next((name for name in names if f"[{name}]" in source), "")
             if not name or name in named:
-                raise Skip(f"Its text has no place for the blank “{shortened(names[0], 40)}”.")
+                raise Skip(f"Its text has no place for the blank {quoted(names[0], 40)}.")
             named[name] = response
         in_order = sorted(named, key=lambda name: source.index(f"[{name}]"))
         self.markers = {name: questions.blank_marker(number) for number, name in enumerate(in_order, 1)}

@@ -13,7 +13,7 @@ from exercises.kinds.choice import MOST_LETTERED
 from exercises.kinds.quantity import authored
 from exercises.placeholders import BRACES
 from exercises.typed_numbers import SIGNIFICANT_DIGITS
-from grading.text import shortened
+from grading.text import quoted
 
 # Enough that neighbours seldom share an order, and few enough that a large bank is quick to publish.
 MOST_DEALS = 6
@@ -49,10 +49,10 @@ class Span(NamedTuple):
 def number_in(text: str) -> Decimal:
     try:
         if not NUMBER.fullmatch(text.strip()):
-            raise Skip(f"“{shortened(text.strip(), 40)}” is not a number.")
+            raise Skip(f"{quoted(text.strip(), 40)} is not a number.")
         return Decimal(repr(authored(text.strip())))
     except ValueError as problem:
-        raise Skip(f"“{shortened(text.strip(), 40)}” cannot be read. {problem}") from problem
+        raise Skip(f"{quoted(text.strip(), 40)} cannot be read. {problem}") from problem
 
 
 def share_in(percentage: str) -> float:
@@ -103,7 +103,7 @@ def distinct(options: Sequence[Answer], texts: Texts) -> list[Answer]:
         elif kept[option.text].credit == option.credit:
             texts.note("An option that was given twice is shown once.")
         else:
-            raise Skip(f"The option “{shortened(option.text, 40)}” is given twice, with different marks.")
+            raise Skip(f"The option {quoted(option.text, 40)} is given twice, with different marks.")
     if len(kept) < 2:
         raise Skip("It has fewer than two options.")
     return list(kept.values())

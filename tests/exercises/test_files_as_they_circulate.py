@@ -72,6 +72,7 @@ def test_a_column_has_the_values_that_its_spreadsheet_had(cells, expected):
         ("x,y\n€1.200,a", "could be 1200 or 1.200; write it as 1200 or as 1.2000"),
         ("x,y\n5,a\n6,b\n-,c", "is not a number"),
         ('"x";"y"\n"1";5;6\n"2";7;8', "a row's name, as R writes it"),
+        ("name  x    y\noak   0.4  12\nelm   0.3  9", "only spaces part the columns"),
         ("x,y,\n1,2,3", "column 3 has values but no name"),
     ],
 )
