@@ -76,16 +76,27 @@ def named_mistake(author: PartAuthor, marks: Sequence[Marked]) -> tuple[Mistake,
     cases = [mark.outcome.case for mark in judged]
     values = [mark.outcome.value for mark in judged]
     mistaken = list(zip(part.mistakes, author.mistaken_answers(cases), strict=True))
-    for mistake, answers in mistaken:
-        if all(part.comparison.matches(*pair, part.scale) for pair in zip(values, answers, strict=True)):
-            earned = part.has_drawn and all(mark.shaped is not None for mark in marks)
-            return mistake, mistake.credit if earned else 0
+    fitting = [
+        mistake
+        for mistake, answers in mistaken
+        if all(part.comparison.matches(*pair, part.scale) for pair in zip(values, answers, strict=True))
+    ]
+    if part.has_drawn and all(case.kind != "drawn" for case in cases):
+        return (hedged(fitting[0]), 0) if len({mistake.id for mistake in fitting}) == 1 else None
+    if fitting:
+        earned = part.has_drawn and all(mark.shaped is not None for mark in marks)
+        return fitting[0], fitting[0].credit if earned else 0
     # A mistake that is rounded as well is still that mistake, though it earns no credit.
     if not patterns.are_rounded(part, values, [case.expected for case in cases]):
         for mistake, answers in mistaken:
             if patterns.are_rounded(part, values, answers):
                 return mistake, 0
     return None
+
+
+def hedged(mistake: Mistake) -> Mistake:
+    """An example is small, so other code may give the same answer by chance."""
+    return mistake.model_copy(update={"message": f"The likeliest cause: {mistake.message}"})
 
 
 def explain(author: PartAuthor, marks: Sequence[Marked], named: tuple[Mistake, float] | None) -> PartVerdict:

@@ -91,8 +91,7 @@ class Marking:
             return passed(author, marks, examples_only=examples_only)
         if score > 0:
             return sliding(part, score, "the example")
-        # An example is too small to tell mistakes apart, so Run names none unless there is nothing better.
-        named = None if examples_only and part.has_drawn else judge.named_mistake(author, marks)
+        named = judge.named_mistake(author, marks)
         raising = [mark for mark in marks if mark.outcome.raised]
         if raising and not named:
             outcome = judge.smallest(raising).outcome

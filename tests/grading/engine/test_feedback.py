@@ -129,4 +129,4 @@ def test_run_tries_the_examples_only_and_shows_them(grade):
 
 
 def test_run_explains_a_miss(grade):
-    assert "another order" in grade(built_in("fit-line"), POLYFIT + "[::-1]", None).reason
+    assert "the wrong way round" in grade(built_in("fit-line"), POLYFIT + "[::-1]", None).reason
