@@ -13,9 +13,10 @@ TOKEN = re.compile(
 )
 TIMED = re.compile(r"(\s*+(?:[\w, ]++= *)?)%time +(.*)")
 MAGIC = re.compile(
-    r"(\s*+)(?:%%?[A-Za-z]|!|```|\?+\w|[\w.]++\?+\s*$|[\w, ]++= *[!%][A-Za-z]"
+    r"(\s*+)(?:%%? ?[A-Za-z]|!|```|\?+\w|[\w.]++\?+\s*$|[\w, ]++= *[!%][A-Za-z]"
     r"|(?:pip3?|conda) +(?:install|list)\b)"
 )
+END_OF_MAGIC = re.compile(r"(?<!\\)\n|\Z")  # A backslash carries it on to the next line.
 OTHER_LANGUAGE = re.compile(r"\s*%%(?:bash|sh|script|html|javascript|js|latex|markdown|sql|svg|perl|ruby)\b")
 FIRST_PROMPT = re.compile(r"\s*+(?:>>>|In \[\d+\]:) ")
 PROMPT = re.compile(r"(?:>>>|In \[\d+\]:|\.\.\.:?)(?: |$)")
@@ -45,8 +46,9 @@ def without_magics(text: str) -> str:
         line = text[start : text.index("\n", start)]
         timed = TIMED.match(line)
         if not timed and (magic := MAGIC.match(line)):
-            kept.append(f"{magic[1]}pass\n" if block_is_empty else "\n")
-            start, block_is_empty = start + len(line) + 1, False
+            end = next(END_OF_MAGIC.finditer(text, start)).end()
+            kept.append((f"{magic[1]}pass" if block_is_empty else "") + "\n" * text.count("\n", start, end))
+            start, block_is_empty = end, False
             continue
         if timed:
             kept.append(timed[1])

@@ -99,6 +99,8 @@ def test_a_notebook_holds_the_statements_of_its_code_cells_in_order(cells):
     "scratch",
     [
         "%matplotlib inline\n!pip install numpy",
+        "!pip install numpy \\\n    pandas \\\n    scipy",
+        "% reset -f",
         "%%bash\nfor f in *; do echo $f; done",
         "for n in range(2):\n    !echo $n\n%timeit mean(x)",
         "get_ipython().run_line_magic('matplotlib', 'inline')",
