@@ -5,10 +5,11 @@ import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@
 import { pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, countColumn } from "@codemirror/state";
-import { EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter, tagHighlighter, tags } from "@lezer/highlight";
 
 const INDENT = 4;
+const DEEPEST_HANG = 14; // Half the width of a phone.
 
 // classHighlighter gives a function the same class as any other name.
 const functionHighlighter = tagHighlighter([
@@ -66,8 +67,20 @@ function accessibility(textarea) {
   return EditorView.contentAttributes.of(attributes);
 }
 
+// In Python indentation has meaning, so the rest of a wrapped line hangs further in than its start.
+const hangingIndent = EditorView.decorations.of((view) => {
+  const lines = [];
+  for (let at = view.viewport.from; at <= view.viewport.to; ) {
+    const line = view.state.doc.lineAt(at);
+    const hang = Math.min(line.text.search(/[^ ]|$/) + 2, DEEPEST_HANG);
+    lines.push(Decoration.line({ attributes: { style: `--hang: ${hang}ch` } }).range(line.from));
+    at = line.to + 1;
+  }
+  return Decoration.set(lines);
+});
+
 // The bare language: python() would add its completions.
-export const python = [pythonLanguage, indentUnit.of(" ".repeat(INDENT))];
+export const python = [pythonLanguage, indentUnit.of(" ".repeat(INDENT)), hangingIndent];
 
 export function attach(textarea, { nonce = "", onRun, onSubmit } = {}, language = python) {
   const view = new EditorView({
