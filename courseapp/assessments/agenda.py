@@ -7,6 +7,7 @@ from enum import StrEnum
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from courseapp.assessments.late_days import NEVER
 from courseapp.assessments.models import Assessment, Sitting
 from courseapp.assessments.release import disclosure_for
 from courseapp.assessments.terms import Terms, terms_under
@@ -39,6 +40,10 @@ class Entry:
         return State.MISSED if self.terms.is_closed(self.now) else State.OPEN
 
     @property
+    def is_current(self) -> bool:
+        return self.state in (State.OPEN, State.STARTED)
+
+    @property
     def is_overdue(self) -> bool:
         return self.terms.days_late(self.now) > 0
 
@@ -59,3 +64,9 @@ def agenda_of(enrolment: Enrolment, assessments: QuerySet[Assessment]) -> list[E
         mark = marks.get(assessment.column.pk) if disclosure_for(assessment, sitting).marks else None
         entries.append(Entry(assessment, terms, sitting, mark, now))
     return entries
+
+
+def published_agenda(enrolment: Enrolment) -> list[Entry]:
+    """What is due soonest comes first."""
+    entries = agenda_of(enrolment, enrolment.course.assessments.filter(is_published=True))
+    return sorted(entries, key=lambda entry: entry.terms.due_at or NEVER)

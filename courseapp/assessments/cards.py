@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import timedelta
 from fractions import Fraction
 from functools import cached_property
+
+from django.utils import timezone
 
 from courseapp.assessments.locks import Locks
 from courseapp.assessments.models import Sitting
@@ -27,6 +30,12 @@ class Paper:
         self.sitting, self.terms, self.locks = sitting, terms_of(sitting), locks
         self.disclosure = disclosure or disclosure_for(sitting.assessment, sitting)
         self.is_open = sitting.is_open and disclosure is None
+
+    @property
+    def time_for_late_work(self) -> timedelta | None:
+        """While the due time is still ahead, how long untimed work stays open after it."""
+        due, end = self.terms.due_at, self.sitting.ends_at
+        return end - due if due and end and not self.terms.minutes and timezone.now() < due < end else None
 
     @cached_property
     def _tally(self) -> Tally:

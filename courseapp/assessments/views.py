@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseapp.accounts.guests import owner_mark, writer
-from courseapp.assessments.agenda import Entry, State, agenda_of
+from courseapp.assessments.agenda import Entry, State, agenda_of, published_agenda
 from courseapp.assessments.cards import Paper
 from courseapp.assessments.dealing import deal
-from courseapp.assessments.late_days import NEVER, late_day_budget
+from courseapp.assessments.late_days import late_day_budget
 from courseapp.assessments.locks import Locks, locks_for
 from courseapp.assessments.models import Assessment, Sitting
 from courseapp.assessments.sittings import (
@@ -84,11 +84,10 @@ def whole_paper(sitting: Sitting, locks: Locks) -> Paper:
 @for_members
 def due_next(request: HttpRequest, course: Course) -> HttpResponse:
     seat = seat_of(request)
-    entries = agenda_of(seat.place, course.assessments.filter(is_published=True))
-    entries.sort(key=lambda entry: entry.terms.due_at or NEVER)
+    entries = published_agenda(seat.place)
     context = {
         "course": course,
-        "current": [entry for entry in entries if entry.state in (State.OPEN, State.STARTED)],
+        "current": [entry for entry in entries if entry.is_current],
         "upcoming": [entry for entry in entries if entry.state is State.UPCOMING],
         "past": [entry for entry in entries[::-1] if entry.state in (State.FINISHED, State.MISSED)],
         "replies": [look for look in second_looks.newest_requests(seat.place).values() if look.replied_at],

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from courseapp.accounts.guests import owner_mark, reader, signed_in, writer
 from courseapp.accounts.models import User
 from courseapp.accounts.rates import address_of
+from courseapp.assessments.agenda import published_agenda
 from courseapp.attempts.cards import cards_for
 from courseapp.attempts.receiving import receive_run
 from courseapp.attempts.results import run_result
@@ -51,9 +52,12 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @for_readers
 def course_page(request: HttpRequest, course: Course) -> HttpResponse:
+    seat = seat_of(request)
+    agenda = published_agenda(seat.place) if seat.role == Role.STUDENT else []
     context = {
         "course": course,
         "outline": outline_of(course, reader(request)),
+        "current": [entry for entry in agenda if entry.is_current],
         "introduction": course_in(course.content).introduction,
         "owner": owner_mark(request),
         "tab": "lessons",

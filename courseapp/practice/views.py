@@ -24,6 +24,7 @@ def progress(request: HttpRequest, course: Course) -> HttpResponse:
         "course": course,
         "outline": standing.outline,
         "concepts": concepts,
+        "untried": [concept for concept in concepts if not concept.tried],
         "due": len(standing.due(standing.exercises)),
         "may_practise": bool(standing.pool("", "")),
         "weakest": min(

@@ -100,6 +100,7 @@ def test_an_instructor_marks_a_written_answer(student, instructor):
 
 def test_practice_keeps_to_a_concept_and_shows_in_progress(guest):
     guest.goto(f"{COURSE}/progress/")
+    guest.get_by_text("that you have not tried yet").click()
     press(guest, "Practise several features")
     expect(guest.locator(".exercise")).to_be_visible()
     first = guest.url

@@ -51,7 +51,7 @@ def test_maths_is_set_in_the_font_that_comes_with_the_site(guest):
     fonts = guest.evaluate(
         "document.fonts.ready.then((all) => [...all].map((font) => [font.family, font.status]))"
     )
-    assert fonts == [["STIX Two Math", "loaded"]]
+    assert fonts == [["STIX Two Math", "unloaded"], ["STIX Two Math", "loaded"]]  # The whole, and its cut.
 
 
 def test_a_finished_lesson_is_marked_on_the_course_page(guest):

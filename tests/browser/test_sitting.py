@@ -40,7 +40,7 @@ def build_quiz(instructor, *titles):
 
 def start(student, quiz):
     student.goto(f"{COURSE}/")
-    press(student, "join the course")
+    press(student, "Join the course")
     expect(student.get_by_role("status")).to_contain_text("You have joined")
     student.goto(quiz)
     press(student, "Start the clock")

@@ -16,6 +16,8 @@ function inWords(seconds) {
 function keepTime(clock) {
   const [face, voice] = clock.children;
   const ending = face.textContent;
+  // Until the work is due, a count to the end of late work would promise time that costs marks.
+  const countFrom = Math.min(DAY_SECONDS, clock.dataset.lateSeconds ?? Infinity);
   let [end, isAsking, before] = [0, false, Infinity];
   const set = (seconds) => (end = performance.now() + (seconds ?? Infinity) * 1000);
 
@@ -31,7 +33,7 @@ function keepTime(clock) {
 
   function tick() {
     const seconds = Math.max(Math.ceil((end - performance.now()) / 1000), 0);
-    face.textContent = seconds >= DAY_SECONDS ? ending : seconds ? inWords(seconds) : "Time is up";
+    face.textContent = seconds >= countFrom ? ending : seconds ? inWords(seconds) : "Time is up";
     clock.classList.toggle("ending", seconds <= WARNINGS[1]);
     const passed = WARNINGS.findLast((warning) => seconds <= warning && before > warning);
     if (passed) voice.textContent = `${Math.ceil(seconds / 60)} min left.`;

@@ -9,6 +9,7 @@ const timers = new WeakMap();
 const sending = new WeakMap();
 const unsaved = new Map(); // Each form with changes that the server lacks, and since when.
 const troubled = new Set(); // Each form whose last save failed.
+const submitted = new WeakMap(); // What each form last submitted.
 let isHurried = false;
 
 const keyFor = (owner, name) => `fitmark ${owner} ${name}`;
@@ -17,7 +18,8 @@ const draftOf = (form) => JSON.stringify(new FormData(form).getAll("answer"));
 
 function say(form, text) {
   const [own, all] = [form.querySelector("[data-saved]"), document.querySelector("[data-all-saved]")];
-  own.textContent = text;
+  // "Draft saved" beside a verdict would make the student doubt that the answer went in.
+  own.textContent = submitted.get(form) === draftOf(form) ? "" : text;
   own.classList.toggle("bad", troubled.has(form));
   if (!all) return;
   all.textContent = troubled.size ? "Not all is saved" : unsaved.size ? "Saving…" : "All saved";
@@ -83,7 +85,7 @@ export function restoreDraft(form) {
   const unsent = withStorage((storage) => storage.getItem(keyOf(form)) ?? savedMeanwhile(form));
   if (typeof unsent !== "string") return;
   fill(form, JSON.parse(unsent));
-  form.querySelector("[name=answer]").dispatchEvent(new Event("input", { bubbles: true }));
+  form.querySelector("[name=answer]").dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "restored" }));
 }
 
 // After a sitting has ended, its student is told of anything that this browser could not send.
@@ -109,13 +111,24 @@ export function hurry(isNow) {
   isHurried = isNow;
 }
 
-document.addEventListener("input", ({ target }) => {
+document.addEventListener("input", ({ target, detail }) => {
   const form = target.closest("form[data-draft]");
   if (!form || target.name !== "answer") return;
   withStorage((storage) => storage.setItem(keyOf(form), draftOf(form)));
   if (!unsaved.has(form)) unsaved.set(form, Date.now());
   if (!troubled.has(form)) say(form, "Saving…");
+  // A restored draft may well be the answer that was judged.
+  if (detail !== "restored") form.querySelector(".verdict")?.toggleAttribute("data-outdated", true);
   sendAfter(form, Date.now() - unsaved.get(form) > LONGEST_WAIT_MS ? 0 : PAUSE_MS);
+});
+document.addEventListener("htmx:beforeRequest", ({ detail: { elt: form, xhr } }) => {
+  if (!form.matches("form[data-draft]")) return;
+  const answer = draftOf(form);
+  xhr.addEventListener("load", () => {
+    if (xhr.status !== 200) return;
+    submitted.set(form, answer);
+    if (answer === draftOf(form)) say(form, "");
+  });
 });
 // What is handed in must be what is on the page.
 document.addEventListener("click", async (event) => {
