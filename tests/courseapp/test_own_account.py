@@ -9,6 +9,7 @@ from tests.courseapp.people import COURSE, SCRIPT, soup, words
 def test_looking_at_an_open_course_joins_nothing_and_says_what_would(student):
     for page in (f"{COURSE}/", f"{COURSE}/lessons/first/"):
         assert "its staff will see your name" in words(student.get(page))
+    assert "you can join it" in words(student.get(f"{COURSE}/due/"))
     assert not student.user.enrolments.exists()
     joined = words(student.get(student.send(f"{COURSE}/join").url))
     assert "Due next" in joined
