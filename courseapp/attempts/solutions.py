@@ -22,9 +22,9 @@ def may_reveal(exercise: Exercise, attempt: Attempt, score: Score | None) -> boo
     """After an honest try or, where attempts are limited, once nothing more can be gained."""
     if score is None:
         return False
-    tries = score.graded
-    if exercise_with(attempt.digest).question.marker is Marker.PERSON and tries:
-        tries = score.used  # Nobody marks an answer that was rewritten in time.
+    # Someone who studies alone has no marker to wait for.
+    is_written = exercise_with(attempt.digest).question.marker is Marker.PERSON
+    tries = score.used if is_written else score.graded
     if exercise.attempts_allowed:
         return score.best == 1 or tries >= exercise.attempts_allowed
     return attempt.latest_id is not None and tries > 0

@@ -50,7 +50,6 @@ def test_a_rewritten_answer_takes_the_place_of_the_first_but_a_blank_one_does_no
 
 def test_an_answer_sent_after_the_solution_does_not_hide_one_that_can_earn_marks(student, instructor):
     student.submit("essay", "First")
-    assert student.act("essay", "solution").status_code == 403
     instructor.mark(newest(), 25)
     student.submit("essay", "Second")
     student.act("essay", "solution")
@@ -58,12 +57,18 @@ def test_an_answer_sent_after_the_solution_does_not_hide_one_that_can_earn_marks
     assert waiting(instructor) == ["Second", "Copied"]
 
 
-def test_a_rewritten_answer_does_not_keep_the_solution_shut_for_ever(student, instructor, republish):
+def test_someone_who_studies_alone_need_not_wait_for_a_marker_to_see_the_solution(guest):
+    guest.submit("essay", " ")
+    assert guest.act("essay", "solution").status_code == 403
+    guest.submit("essay", "First")
+    assert "WORKED" in guest.act("essay", "solution").text
+
+
+def test_with_counted_attempts_the_solution_opens_once_all_are_handed_in(student, republish):
     republish(edited("exercises/essay.md", "points: 4", "attempts: 2"))
     for text in ("First", "Second"):
+        assert student.act("essay", "solution").status_code == 403
         student.submit("essay", text)
-    assert student.act("essay", "solution").status_code == 403
-    instructor.mark(newest(), 50)
     assert "WORKED" in student.act("essay", "solution").text
 
 
