@@ -1,5 +1,6 @@
 """Prove a course folder sound: `fitmark check`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
@@ -18,6 +19,7 @@ from grading.verdict import Status
 
 SUBMISSIONS = 5
 KEY = b"check"
+DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
 
 
 @dataclass
@@ -114,6 +116,12 @@ def prove_code(exercise: Exercise, question: Code, grader: Grader) -> dict[str, 
     assert reference
     proof = prove(grader.authors, reference)
     solution = first_code(exercise.solution)
+    wanted = [name for part in grader.authors.describe(reference).parts for name in part.wanted]
+    if (found := DEFINITION.search(question.starter)) and not any(
+        name in question.starter for name in wanted
+    ):
+        mismatch = f"The starter defines `{found[1]}`, but the reference asks students for `{wanted[0]}`."
+        raise NoVariant(mismatch, found[0])
     # These two go through the sandbox, exactly as a student's code does.
     for number in range(SUBMISSIONS):
         key = KEY + bytes([number])

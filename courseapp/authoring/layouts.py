@@ -177,7 +177,7 @@ LESSON_LAYOUT: Layout = [
         "",
         [
             TITLE,
-            Box("summary", "Summary", help="One sentence, for the list of lessons."),
+            Box("summary", "Summary (optional)", help="One sentence, for the list of lessons."),
             Box("prompt", "Lesson", "markdown"),
             Box("optional", "Students may skip it", "tick"),
         ],

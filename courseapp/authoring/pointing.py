@@ -22,7 +22,8 @@ def field_at(item: Item, text: str, problem: Problem) -> Field | None:
     if line := "".join(body.split("\n")[problem.line - 1 : problem.line]).strip():
         hints = "\n".join(hint["text"] for hint in values["hints"]) if item.section == EXERCISES else ""
         texts = {"prompt": values["prompt"], "hints": hints, "solution": values.get("solution", "")}
-        return next((fields[name] for name in texts if line in texts[name]), None)
+        texts = {"starter": values.get("starter", "")} | texts
+        return next((fields.get(name) for name in texts if line in texts[name]), None)
     if "title" not in settings.values and problem.text.startswith("`title`"):
         return fields["title"]
     name = next((name for name in reversed(settings.values) if settings.lines[(name,)] <= problem.line), "")

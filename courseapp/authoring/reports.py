@@ -1,5 +1,6 @@
 """What the report on an uploaded bank or zip file shows, as the course stands now."""
 
+import re
 from collections import Counter
 from random import Random
 from typing import Any
@@ -19,6 +20,8 @@ from exercises.kinds.text import Text
 from exercises.markdown import escaped
 from exercises.problems import Unsound
 from exercises.variants import dealt
+
+HEADING_MARK = re.compile(r"^#+ ", re.MULTILINE)  # A heading has no place in a table's cell.
 
 
 def keys_of(question: Kind, variant: Variant) -> list[str]:
@@ -41,7 +44,8 @@ def for_review(name: str, content: bytes | None) -> dict[str, Any]:
         variant = dealt(exercise, question.given()[0], Random(name))
         if variant is None:
             return {}
-        return {"prompt": variant.fill(exercise.prompt), "right": keys_of(question, variant)}
+        prompt = HEADING_MARK.sub("", variant.fill(exercise.prompt))
+        return {"prompt": prompt, "right": keys_of(question, variant)}
     except (Unsound, ValueError, KeyError):  # It has been edited since, and its own page says more.
         return {}
 
@@ -63,6 +67,7 @@ def bank_report(request: HttpRequest, shelf: Shelf, report: dict[str, Any]) -> d
         if item := items.get(row.get("id")):
             row |= for_review(item.name, files.get(item.keys[0]))
             row |= {"url": item.url(shelf.course), "state": shelf.state(item)}
+            row["where"] = row["where"].removesuffix(f" ({row['title']})")
     counts = {name: len(rows) for name, rows in lists.items()}
     waiting = len(unpublished(shelf, report))
     return {"page": shown, "show": show, "counts": counts, "waiting": waiting, "mark": drafts_mark(shelf)}

@@ -48,3 +48,21 @@ def test_a_lesson_is_written_in_a_form_with_a_figure_and_a_working(desk):
 def test_a_dataset_that_cannot_be_drawn_says_why(desk):
     desk.upload("new/dataset/upload", "names.csv", b"name,size\na,1\nb,2\n")
     assert "two columns of numbers" in words(desk.post("data/names/snippet", headers=SCRIPT, insert="figure"))
+
+
+def test_a_starter_that_kept_the_templates_name_is_caught(desk):
+    desk.post("new/", start="fit-a-model", title="Line")
+    python = desk.text("exercises/line", "py").replace("def fit(", "def fit_line(")
+    problem = soup(desk.preview("exercises/line", py=python, proves="yes")).select_one(".problems")
+    assert problem.select_one(".field").text == "Starter code"
+    assert "The starter defines fit, but the reference asks students for fit_line" in problem.text
+
+
+def test_only_a_published_use_stops_a_dataset_from_being_split(desk):
+    desk.upload("new/dataset/upload", "cars.csv", CARS)
+    desk.post("new/lesson", title="Cars")
+    figure = desk.post("data/cars/snippet", insert="figure").json()["markdown"]
+    desk.save("lessons/cars", desk.open("lessons/cars", "form"), prompt=figure)
+    assert "Make the exercise" in words(desk.get("data/cars/"))
+    desk.publish("lessons/cars")
+    assert "students may have seen its rows" in words(desk.get("data/cars/"))

@@ -22,7 +22,10 @@ form.addEventListener("input", ({ target }) => {
   pause = setTimeout(preview, PAUSE_MS);
 });
 // A check shows the preview too, and must not be displaced by one.
-form.querySelector("[data-check]").addEventListener("click", () => clearTimeout(pause));
+form.querySelector("[data-check]").addEventListener("click", () => {
+  clearTimeout(pause);
+  document.getElementById("preview-heading").scrollIntoView({ block: "nearest" }); // On a phone, it is far below.
+});
 form.addEventListener("click", async ({ target }) => {
   if (!target.matches("button[data-view]")) return;
   await showAs(target.dataset.view);
