@@ -8,7 +8,9 @@ from courseapp.authoring.items import EXERCISES, LESSONS, PAGES, Item
 from courseapp.authoring.layouts import COURSE_LAYOUT, LESSON_LAYOUT, OF_KIND, Layout, exercise_layout
 from exercises.exercise import source_of
 from exercises.front_matter import split_front_matter
+from exercises.markdown import PARSER
 from exercises.problems import Unsound
+from exercises.sections import sections_of
 from exercises.writing import with_front_matter, write_exercise
 
 Values = dict[str, Any]
@@ -41,6 +43,9 @@ def opened(item: Item, text: str) -> tuple[Layout, Values]:
     kind, values = str(source.settings.get("kind")).lower(), dict(source.settings)
     if kind not in OF_KIND or "options" in values:
         raise NoForm
+    starters = sections_of(split_front_matter(text, "")[1], "").starter
+    if sum(len(PARSER.parse(section)) for section in starters) > 1:
+        raise NoForm  # The form holds the starter's code alone, and would lose the notes around it.
     if kind == "choice":
         # One list, so that a key is corrected by moving a tick.
         right, wrong = (rows_in(values.pop(name, [])) for name in ("right", "wrong"))

@@ -14,6 +14,7 @@ from courseapp.authoring import drafts
 from courseapp.authoring.access import page
 from courseapp.authoring.catalogue import finished, rows_of
 from courseapp.authoring.items import EXERCISES, NOUNS, item_of, key_of, library_url
+from courseapp.authoring.pointing import field_at
 from courseapp.authoring.publishing import drafts_mark, order_lessons, start_publishing, with_needs
 from courseapp.authoring.shelf import Shelf, as_text
 from courseapp.courses.access import for_instructors
@@ -21,6 +22,7 @@ from courseapp.courses.models import Course
 from courseapp.queue.tasks import start_task
 from courseapp.refusals import Refused
 from courseapp.regrading.outdated import old_answers
+from exercises.problems import Problem
 from grading.text import counted, printable, shortened
 
 MOST_LISTED = 100
@@ -42,9 +44,14 @@ def faults_in(shelf: Shelf, problems: Iterable[Mapping[str, Any]], *, is_in_libr
     faults = []
     for key, problem in keyed:
         line, item, url = problem["line"], item_of(key), ""
-        quoted = "".join(as_text(files.get(key)).split("\n")[line - 1 : line]) if line else ""
+        text = as_text(files.get(key))
+        quoted = "".join(text.split("\n")[line - 1 : line]) if line else ""
         if is_in_library and shelf.has(item):
-            url = item.url(shelf.course) + (f"?as=text#{key[-2:]}-{line}" if line and item.is_text else "")
+            url = item.url(shelf.course)
+            if key.endswith(".md") and (field := field_at(item, text, Problem(**problem))):
+                url += f"#box-{field.name}"
+            elif line and item.is_text:
+                url += f"?as=text#{key[-2:]}-{line}"
         faults.append(Fault(problem["file"], line, problem["text"], shortened(quoted, 300), url))
     return faults
 

@@ -9,6 +9,11 @@ from exercises.folder import Folder
 from grading.text import printable
 
 
+def require_folder(path: Path) -> None:
+    if not path.is_dir():
+        raise Refusal(f"{path} is not a folder. `fitmark new course` makes one.")
+
+
 def files_in(root: Path) -> dict[str, bytes]:
     """Read once, so that what is published is what was shown, whatever is saved meanwhile."""
     folder = Folder(root)

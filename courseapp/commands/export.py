@@ -30,7 +30,7 @@ def run(options: Namespace) -> int:
         # Only what the course once had is removed, so a file that was never published is safe.
         gone = set(course.revisions.values_list("path", flat=True)) - files.keys()
         write(target, files, gone, overwrite=options.overwrite)
-    print(f"Wrote {counted(len(files), 'file')} to {target}. They hold the keys, so keep them from students.")
+    print(f"Wrote {counted(len(files), 'file')} to {target}\nThey hold the keys, so keep them from students.")
     return 0
 
 

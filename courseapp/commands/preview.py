@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from itertools import count
 from pathlib import Path
 
-from courseapp.cli import Refusal
+from courseapp.commands.course_files import require_folder
 from courseapp.commands.serve import LAUNCHERS, listen, revive, stop
 from courseapp.commands.site import open_site
 from grading.engine.grader import Grader
@@ -24,8 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    if not options.folder.is_dir():
-        raise Refusal(f"{options.folder} is not a folder. `fitmark new course` makes one.")
+    require_folder(options.folder)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
     processes: dict[str, subprocess.Popen[bytes]] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from courseapp.cli import Refusal
-from courseapp.commands.course_files import files_in, left_out
+from courseapp.commands.course_files import files_in, left_out, require_folder
 from courseapp.commands.site import open_site
 from exercises.folder import BUILT_IN, NAME
 from exercises.problems import Unsound
@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    require_folder(options.folder)
     slug = (options.slug or options.folder.resolve().name).lower()
     if not NAME.fullmatch(slug) or slug == BUILT_IN.name:
         raise Refusal(

@@ -8,7 +8,7 @@ from tests.courseapp.people import COURSE, words
 
 PAGE = Path(__file__).parents[3] / "docs" / "authoring.md"
 FENCES = [token for token in PARSER.parse(PAGE.read_text("utf-8")) if token.type == "fence"]
-EXAMPLES = {fence.info.split()[1]: fence.content for fence in FENCES}
+EXAMPLES = {fence.info.split()[1]: fence.content for fence in FENCES if " " in fence.info}
 
 
 def test_the_guides_examples_are_published_and_answered(desk, student):

@@ -66,3 +66,14 @@ def test_only_a_published_use_stops_a_dataset_from_being_split(desk):
     assert "Make the exercise" in words(desk.get("data/cars/"))
     desk.publish("lessons/cars")
     assert "students may have seen its rows" in words(desk.get("data/cars/"))
+
+
+def test_a_refusal_leads_to_the_field(desk):
+    page = desk.publish("exercises/seven", desk.open("exercises/seven", "form"), answer="abc")
+    assert soup(page).select_one(".problems a")["href"].endswith("/exercises/seven/#box-answer")
+
+
+def test_notes_beside_a_starter_are_never_given_to_a_form_that_would_lose_them(desk):
+    starter = "## Starter\n\nKeep it short.\n\n```python\npass\n```\n"
+    desk.save("exercises/double", md=f"---\nkind: code\ntitle: One\n---\n\nWhy?\n\n{starter}")
+    assert "Keep it short." in soup(desk.get("exercises/double/")).select_one("#file-md").text
