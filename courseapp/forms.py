@@ -1,6 +1,8 @@
 """What the site's forms and search boxes have in common."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -9,6 +11,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from courseapp.refusals import Refused
 from grading.text import printable
 
 LONGEST_SEARCH = 254
@@ -40,6 +43,15 @@ def form_page(
     """A page that is one form. `more` may hold a `template` that extends site/form.html."""
     context = {"form": form, "title": title, "button": button, **more}
     return render(request, more.get("template", "site/form.html"), context)
+
+
+@contextmanager
+def refusals_in(form: forms.BaseForm) -> Iterator[None]:
+    """A refusal becomes the form's error, so that the page comes back as it was filled in."""
+    try:
+        yield
+    except Refused as refused:
+        form.add_error(None, str(refused))
 
 
 class Line(forms.CharField):
@@ -88,3 +100,7 @@ class Reason(Line):
     def __init__(self, **options: Any) -> None:
         options = {"label": "Reason", "help_text": "Kept with your name and the time."} | options
         super().__init__(max_length=500, **options)
+
+
+class ReasonForm(forms.Form):
+    reason = Reason()

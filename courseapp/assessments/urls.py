@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from courseapp.assessments import views
-from courseapp.assessments.staff import builder_views, class_views
+from courseapp.assessments.staff import builder_views, class_views, extension_views, sitting_views
 from courseapp.assessments.staff import views as staff
 
 assessment = [
@@ -16,14 +16,14 @@ assessment = [
     path("release/", staff.release, {"is_released": True}),
     path("take-back/", staff.release, {"is_released": False}),
     path("class/", class_views.whole_class),
-    path("extensions/section/", class_views.extend_section),
-    path("extensions/<int:place>/", class_views.extend_student),
+    path("extensions/section/", extension_views.extend_section),
+    path("extensions/<int:place>/", extension_views.extend_student),
 ]
 sitting = [
-    path("", class_views.paper, name="sitting"),
-    path("reopen/", class_views.reopen),
-    path("set-aside/", class_views.set_aside, {"is_set_aside": True}),
-    path("bring-back/", class_views.set_aside, {"is_set_aside": False}),
+    path("", sitting_views.paper, name="sitting"),
+    path("reopen/", sitting_views.reopen),
+    path("set-aside/", sitting_views.set_aside, {"is_set_aside": True}),
+    path("bring-back/", sitting_views.set_aside, {"is_set_aside": False}),
 ]
 in_course: list[URLPattern | URLResolver] = [
     path("due/", views.due_next, name="due"),

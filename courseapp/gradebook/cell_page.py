@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from courseapp.accounts.guests import signed_in
+from courseapp.accounts.guests import account_of
 from courseapp.assessments.cards import Paper
 from courseapp.assessments.models import Assessment
 from courseapp.assessments.scoring import rebuild_marks
@@ -98,8 +98,7 @@ def work_in(assessment: Assessment, student: Enrolment) -> dict[str, Any]:
 @for_staff
 def cell_page(request: HttpRequest, course: Course, column_id: int, number: int) -> HttpResponse:
     column = get_object_or_404(course.columns.select_related("assessment"), pk=column_id)
-    student, author = student_in(course, number), signed_in(request)
-    assert author
+    student, author = student_in(course, number), account_of(request)
     if request.method == "POST":
         with editing(column, student.user_id):
             form = CellForm(request.POST, column, entries_in(column, [student.pk])[student.pk])

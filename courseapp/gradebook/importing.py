@@ -11,7 +11,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from courseapp.accounts.guests import signed_in
+from courseapp.accounts.guests import account_of
 from courseapp.courses.access import for_staff
 from courseapp.courses.models import Course
 from courseapp.forms import posted, small_number
@@ -114,8 +114,7 @@ def upload_marks(request: HttpRequest, course: Course, number: int) -> HttpRespo
 
 @for_staff
 def preview_marks(request: HttpRequest, course: Course, number: int, file_id: int) -> HttpResponse:
-    column, author, asked = paper_column(course, number), signed_in(request), request.GET
-    assert author
+    column, author, asked = paper_column(course, number), account_of(request), request.GET
     context: dict[str, Any] = {"course": course, "tab": "gradebook", "column": column}
     mapping = (
         {asked["holds"]: small_number(asked.get("key", ""))} if asked.get("holds") in IDENTIFIERS else None

@@ -9,7 +9,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from courseapp.accounts.guests import signed_in
+from courseapp.accounts.guests import account_of
 from courseapp.courses.access import for_staff
 from courseapp.courses.models import Course
 from courseapp.forms import Reason, search_in, small_number
@@ -74,8 +74,7 @@ def box_from(data: Any, student: Student, entry: Entry, column: Column) -> Box:
 
 @for_staff
 def type_marks(request: HttpRequest, course: Course, number: int) -> HttpResponse:
-    column, sections, author = paper_column(course, number), sections_of(course), signed_in(request)
-    assert author
+    column, sections, author = paper_column(course, number), sections_of(course), account_of(request)
     everyone = by_name(class_of(course).filter(asked_for(request, sections)))
     page = Paginator(everyone, PAGE_SIZE).get_page(request.GET.get("page"))
     if request.method == "POST":

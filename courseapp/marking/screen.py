@@ -8,31 +8,24 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from courseapp.accounts.guests import owner_mark, writer
+from courseapp.accounts.guests import account_of, owner_mark, writer
 from courseapp.accounts.models import User
 from courseapp.attempts.cards import Card
 from courseapp.attempts.models import AWAITING_PERSON
 from courseapp.courses.access import for_staff
 from courseapp.courses.contents import exercise_with
 from courseapp.courses.models import Course, Exercise
-from courseapp.forms import form_page, posted, small_number
+from courseapp.forms import form_page, posted, refusals_in, small_number
 from courseapp.marking import rubrics, waiting
 from courseapp.marking.forms import UPDATE, ItemForm, MarkForm
 from courseapp.marking.marks import in_words, is_written, why_it_does_not_count, worth_of
 from courseapp.marking.models import RubricItem
-from courseapp.people.seats import seat_of
 from courseapp.refusals import Refused
 from courseapp.tables import sort_in
 
 HIDING = "marking_without_names"  # In the session.
 PAGE_SIZE = 100
 SORTS = {"answer": "id", "mark": "score", "marker": "grade__marker__name"}
-
-
-def marker_of(request: HttpRequest) -> User:
-    marker = seat_of(request).place.user
-    assert marker
-    return marker
 
 
 def frame(request: HttpRequest, exercise: Exercise) -> dict[str, object]:
@@ -69,15 +62,15 @@ def next_answer(request: HttpRequest, course: Course, slug: str) -> HttpResponse
 
 
 def go_on(request: HttpRequest, exercise: Exercise, after: int) -> HttpResponse:
-    if following := waiting.next_unmarked(exercise, marker_of(request), after):
-        waiting.take(following, marker_of(request))
+    if following := waiting.next_unmarked(exercise, account_of(request), after):
+        waiting.take(following, account_of(request))
         return redirect("mark-answer", exercise.course.slug, following.pk)
     return redirect("pile", exercise.course.slug, exercise.slug)
 
 
 @for_staff
 def answer_page(request: HttpRequest, course: Course, number: int) -> HttpResponse:
-    submission, marker = get_object_or_404(waiting.open_to_staff(course), pk=number), marker_of(request)
+    submission, marker = get_object_or_404(waiting.open_to_staff(course), pk=number), account_of(request)
     if not is_written(submission):
         return redirect(submission)
     form = MarkForm(posted(request), submission, rubrics.marking_of(submission))
@@ -149,14 +142,14 @@ def place_to_return_to(request: HttpRequest, exercise: Exercise) -> str:
 
 @for_staff
 def item_page(request: HttpRequest, course: Course, number: int) -> HttpResponse:
-    item, author = get_object_or_404(RubricItem, exercise__course=course, pk=number), marker_of(request)
+    item, author = get_object_or_404(RubricItem, exercise__course=course, pk=number), account_of(request)
     back, used = place_to_return_to(request, item.exercise), rubrics.marked_with(item).count()
     form = ItemForm(posted(request), item, used)
     if form.is_valid():
         points, comment, reason = (
             form.cleaned_data.get(name, "") for name in ("points", "comment", "reason")
         )
-        try:
+        with refusals_in(form):
             if "remove" in request.POST:
                 rubrics.remove_item(item, author, reason)
             elif (points, comment) != (item.points, item.comment):
@@ -166,7 +159,5 @@ def item_page(request: HttpRequest, course: Course, number: int) -> HttpResponse
                 )
                 return redirect(task or back)
             return redirect(back)
-        except Refused as refused:
-            form.add_error(None, str(refused))
     more = {"course": course, "tab": "inbox", "back": back, "used": used, "template": "marking/item.html"}
     return form_page(request, form, "Edit a rubric item", "Save the item", **more)

@@ -16,7 +16,7 @@ from courseapp.attempts.showing import card_for
 from courseapp.courses.access import for_staff, not_yours, require_reader
 from courseapp.courses.contents import exercise_with, variant_in
 from courseapp.courses.models import Course
-from courseapp.forms import posted
+from courseapp.forms import posted, refusals_in
 from courseapp.marking import marks, second_looks
 from courseapp.marking.forms import AskForm, OverrideForm, ReplyForm
 from courseapp.marking.history import history_of
@@ -97,13 +97,11 @@ def own_page(request: HttpRequest, submission: Submission, card: Card) -> HttpRe
         return shown(request, submission, card)
     form = AskForm(posted(request))
     if form.is_valid():
-        try:
+        with refusals_in(form):
             writer(request)
             second_looks.ask(submission, form.cleaned_data["text"])
             messages.success(request, "Staff have your request. Their reply will appear on this page.")
             return redirect(submission)
-        except Refused as refused:
-            form.add_error(None, str(refused))
     return shown(
         request, submission, card, form=form, ask=form, asked=second_looks.open_on_question(submission)
     )

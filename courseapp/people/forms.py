@@ -51,10 +51,6 @@ class PlaceForm(forms.Form):
     )
 
 
-class ReasonForm(forms.Form):
-    reason = Reason()
-
-
 class LinkForm(forms.Form):
     role = forms.ChoiceField(label="It makes a", choices=Role.choices)
     section = Line(max_length=200, required=False, help_text="Leave it empty if you have no sections.")

@@ -16,16 +16,15 @@ from courseapp.accounts.links import in_full
 from courseapp.accounts.passwords import hand_out_link, why_no_link
 from courseapp.courses.access import for_instructors, for_staff
 from courseapp.courses.models import Course
-from courseapp.forms import form_page, posted
+from courseapp.forms import ReasonForm, form_page, posted, refusals_in
 from courseapp.people import merging
 from courseapp.people.editing import add_student, change_place, set_dropped
-from courseapp.people.forms import IdentityForm, NewStudentForm, PlaceForm, ReasonForm
+from courseapp.people.forms import IdentityForm, NewStudentForm, PlaceForm
 from courseapp.people.invitations import invitations_to
 from courseapp.people.latecomers import missed_by
 from courseapp.people.models import Enrolment, Role
 from courseapp.people.pairing import unclaimed_in
 from courseapp.people.seats import seat_of, take_seat
-from courseapp.refusals import Refused
 
 CHANGES_ON_A_PAGE = 50
 
@@ -39,10 +38,8 @@ def acting_form(
 ) -> HttpResponse:
     """If the act is refused, the form comes back filled in, with the reason."""
     if form.is_valid():
-        try:
+        with refusals_in(form):
             return act(dict(form.cleaned_data))
-        except Refused as refusal:
-            form.add_error(None, str(refusal))
     return form_page(request, form, course=seat_of(request).course, tab="people", back="./", **page)
 
 

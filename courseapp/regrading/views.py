@@ -9,11 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from courseapp.accounts.guests import signed_in
+from courseapp.accounts.guests import account_of
 from courseapp.courses.access import for_instructors
 from courseapp.courses.models import Course
-from courseapp.forms import form_page, posted
-from courseapp.refusals import Refused
+from courseapp.forms import form_page, posted, refusals_in
 from courseapp.regrading.applying import confirm, resume, version_number
 from courseapp.regrading.forms import NEVER_LOWER, ApplyForm, ScopeForm
 from courseapp.regrading.models import Regrade, Result
@@ -52,11 +51,9 @@ def new(request: HttpRequest, course: Course, slug: str) -> HttpResponse:
     form = ScopeForm(posted(request), exercise)
     if form.is_valid():
         regrade = form.regrade()
-        try:
-            start_preview(regrade, signed_in(request))
+        with refusals_in(form):
+            start_preview(regrade, account_of(request))
             return redirect(regrade)
-        except Refused as refused:
-            form.add_error(None, str(refused))
     more = {"course": course, "tab": "regrades", "back": f"{course.get_absolute_url()}regrades/"}
     return form_page(
         request, form, f"Regrade: {exercise.title}", "Preview", introduction=INTRODUCTION, **more
@@ -72,11 +69,9 @@ def regrade_page(request: HttpRequest, course: Course, number: int) -> HttpRespo
     regrade, form = regrade_in(course, number), ApplyForm(posted(request))
     if form.is_valid():
         reason, rule = form.cleaned_data["reason"], form.cleaned_data["rule"]
-        try:
-            confirm(regrade, signed_in(request), reason, never_lower=rule == NEVER_LOWER)
+        with refusals_in(form):
+            confirm(regrade, account_of(request), reason, never_lower=rule == NEVER_LOWER)
             return redirect(regrade)
-        except Refused as refused:
-            form.add_error(None, str(refused))
     if regrade.task and regrade.is_running and not (form.is_bound or is_at_rest(regrade)):
         return redirect(regrade.task)
     context = {
@@ -137,5 +132,5 @@ def left_page(request: HttpRequest, course: Course, number: int) -> HttpResponse
 @for_instructors
 def go_on(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     regrade = regrade_in(course, number)
-    resume(regrade, signed_in(request))
+    resume(regrade, account_of(request))
     return redirect(regrade)

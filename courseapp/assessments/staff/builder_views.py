@@ -8,16 +8,17 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from courseapp.accounts.guests import account_of
 from courseapp.assessments.models import Assessment, Slot
 from courseapp.assessments.staff import building
 from courseapp.assessments.staff.editing import Edit, editing, exercises_in
 from courseapp.assessments.staff.finding import Search
 from courseapp.assessments.staff.fitness import HEDGE, allows_hedging, distinct, notes_on
-from courseapp.assessments.staff.forms import AddForm, PointsForm, PoolForm, refusals_in
-from courseapp.assessments.staff.views import about, assessment_in, author_of
+from courseapp.assessments.staff.forms import AddForm, PointsForm, PoolForm
+from courseapp.assessments.staff.views import about, assessment_in
 from courseapp.courses.access import for_instructors, for_staff, require_instructor
 from courseapp.courses.models import Course, Exercise
-from courseapp.forms import posted, small_number
+from courseapp.forms import posted, refusals_in, small_number
 from courseapp.people.seats import seat_of
 from courseapp.refusals import Refused
 from grading.text import counted
@@ -59,7 +60,7 @@ def builder(request: HttpRequest, course: Course, number: int) -> HttpResponse:
         require_instructor(seat_of(request))
     if form.is_valid():
         with refusals_in(form):
-            with editing(assessment, author_of(request), form.cleaned_data["reason"]) as edit:
+            with editing(assessment, account_of(request), form.cleaned_data["reason"]) as edit:
                 building.set_points(edit, form.typed())
                 focus = press(request, edit)
             if not focus:
@@ -106,16 +107,13 @@ def chosen(request: HttpRequest, assessment: Assessment, search: Search) -> list
 
 @for_instructors
 def add(request: HttpRequest, course: Course, number: int) -> HttpResponse:
-    assessment, search, form = (
-        assessment_in(course, number),
-        Search(request, course),
-        AddForm(posted(request)),
-    )
+    assessment = assessment_in(course, number)
+    search, form = Search(request, course), AddForm(posted(request))
     pool = slot_in(assessment, request.GET["pool"], is_removed=False) if request.GET.get("pool") else None
     if form.is_valid():
         values = form.cleaned_data
         with refusals_in(form):
-            with editing(assessment, author_of(request), values["reason"]) as edit:
+            with editing(assessment, account_of(request), values["reason"]) as edit:
                 exercises = chosen(request, assessment, search)
                 if pool:
                     building.add_to_pool(edit, slot_in(assessment, pool.pk, is_removed=False), exercises)
@@ -154,7 +152,7 @@ def pool(request: HttpRequest, course: Course, number: int, slot_number: int) ->
         require_instructor(seat_of(request))
     if form.is_valid():
         with refusals_in(form):
-            with editing(assessment, author_of(request)) as edit:
+            with editing(assessment, account_of(request)) as edit:
                 slot = slot_in(assessment, slot_number, is_removed=False)
                 taken_out = list(slot.exercises.filter(pk__in=ticked_in(request)))
                 building.change_pool(edit, slot, form.cleaned_data["pick"], taken_out)

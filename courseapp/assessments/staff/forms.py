@@ -1,7 +1,5 @@
 """The small forms of the builder, and those for one student's terms."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
@@ -11,19 +9,9 @@ from courseapp.assessments.models import Assessment, Slot
 from courseapp.assessments.staff.building import MOST_QUESTIONS
 from courseapp.assessments.staff.settings import MOST_ATTEMPTS, MOST_MINUTES
 from courseapp.forms import Amount, Moment, Reason
-from courseapp.refusals import Refused
 
 LEAST_POINTS = Decimal("0.01")
 AS_FOR_ALL = "If empty, as for the class."
-
-
-@contextmanager
-def refusals_in(form: forms.BaseForm) -> Iterator[None]:
-    """A refusal becomes the form's error, so that the page comes back as it was filled in."""
-    try:
-        yield
-    except Refused as refused:
-        form.add_error(None, str(refused))
 
 
 class PointsForm(forms.Form):
@@ -78,10 +66,6 @@ class PoolForm(forms.Form):
     pick = forms.IntegerField(
         min_value=1, max_value=MOST_QUESTIONS, help_text="How many each student is dealt."
     )
-
-
-class ReasonForm(forms.Form):
-    reason = Reason()
 
 
 class ReopenForm(forms.Form):

@@ -8,17 +8,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from courseapp.accounts.models import User
+from courseapp.accounts.guests import account_of
 from courseapp.assessments.late_days import NEVER
 from courseapp.assessments.models import Assessment, Kind
 from courseapp.assessments.staff import editing
-from courseapp.assessments.staff.forms import refusals_in
 from courseapp.assessments.staff.progress import turnout
 from courseapp.assessments.staff.settings import SettingsForm
 from courseapp.attempts.models import PENDING_STATUSES, Submission
 from courseapp.courses.access import for_instructors, for_staff
 from courseapp.courses.models import Course
-from courseapp.forms import form_page, posted
+from courseapp.forms import form_page, posted, refusals_in
 from courseapp.people.models import IN_CLASS
 from courseapp.refusals import Refused
 from courseapp.tables import sort_in
@@ -27,11 +26,6 @@ from grading.text import counted
 
 def assessment_in(course: Course, number: int) -> Assessment:
     return get_object_or_404(course.assessments.select_related("column__category"), pk=number)
-
-
-def author_of(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
 
 
 def about(assessment: Assessment, part: str = "") -> dict[str, Any]:
@@ -70,7 +64,7 @@ def new(request: HttpRequest, course: Course, kind: str) -> HttpResponse:
     assessment = Assessment(course=course, kind=kind, **editing.PRESETS[kind])
     form = SettingsForm(posted(request), assessment)
     if form.is_valid():
-        form.create(author_of(request))
+        form.create(account_of(request))
         return redirect(assessment.staff_url)
     context = about(assessment) | {"form": form, "title": f"New {Kind(kind).label.lower()}"}
     return render(request, "assessments/staff/settings.html", context)
@@ -82,7 +76,9 @@ def settings(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     form = SettingsForm(posted(request), assessment)
     if form.is_valid():
         with refusals_in(form):
-            with editing.editing(assessment, author_of(request), form.cleaned_data.get("reason", "")) as edit:
+            with editing.editing(
+                assessment, account_of(request), form.cleaned_data.get("reason", "")
+            ) as edit:
                 form.update(edit)
             messages.success(request, "The settings are saved.")
             return redirect(assessment.staff_url)
@@ -94,7 +90,7 @@ def settings(request: HttpRequest, course: Course, number: int) -> HttpResponse:
 def publish(request: HttpRequest, course: Course, number: int, is_published: bool) -> HttpResponse:
     assessment = assessment_in(course, number)
     try:
-        with editing.editing(assessment, author_of(request)) as edit:
+        with editing.editing(assessment, account_of(request)) as edit:
             (editing.publish if is_published else editing.unpublish)(edit)
         messages.success(
             request, "Published. Students can see it." if is_published else "It is a draft again."
@@ -107,7 +103,7 @@ def publish(request: HttpRequest, course: Course, number: int, is_published: boo
 @require_POST
 @for_instructors
 def duplicate(request: HttpRequest, course: Course, number: int) -> HttpResponse:
-    with editing.editing(assessment_in(course, number), author_of(request)) as edit:
+    with editing.editing(assessment_in(course, number), account_of(request)) as edit:
         copy = editing.duplicate(edit)
     messages.success(request, "This is the copy, as a draft. Check its title and dates.")
     return redirect(f"{copy.staff_url}settings/")
@@ -118,7 +114,7 @@ def delete(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     assessment, form = assessment_in(course, number), forms.Form(posted(request))
     if form.is_valid():
         with refusals_in(form):
-            with editing.editing(assessment, author_of(request)) as edit:
+            with editing.editing(assessment, account_of(request)) as edit:
                 editing.delete(edit)
             messages.success(request, f"{assessment.title} is deleted.")
             return redirect("assessments", course.slug)
@@ -141,7 +137,7 @@ def release(request: HttpRequest, course: Course, number: int, is_released: bool
     assessment, form = assessment_in(course, number), forms.Form(posted(request))
     back = f"{assessment.staff_url}class/"
     if form.is_valid():
-        with editing.editing(assessment, author_of(request)) as edit:
+        with editing.editing(assessment, account_of(request)) as edit:
             editing.release(edit, is_released)
         messages.success(
             request, "The results are released." if is_released else "The results are taken back."
