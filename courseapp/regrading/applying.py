@@ -101,6 +101,8 @@ def give_grades(regrade: Regrade, student_id: int, findings: list[Finding]) -> N
     moves, counted = moves_for(regrade, student_id, findings), {}
     for _, submission, result, verdict, _ in findings:
         if submission and verdict and result in GIVEN:
+            if submission.score is None:
+                submission.save(update_fields=["is_draft"])  # As `first_grade` left it.
             append_grade(submission, verdict, regrade.version_id)
             counted[submission.sitting_id] = submission
     for submission in counted.values():

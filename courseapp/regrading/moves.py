@@ -33,8 +33,11 @@ def moves_for(regrade: Regrade, student_id: int, findings: list[Finding]) -> lis
 
 
 def scores_in(findings: list[Finding], *results: Result) -> Scores:
+    """With every first grade. Even one of 0 can take late days."""
     return {
-        f.submission: f.verdict.score for f in findings if f.result in results and f.submission and f.verdict
+        submission: verdict.score
+        for _, submission, result, verdict, _ in findings
+        if submission and verdict and (result in results or submission.score is None)
     }
 
 

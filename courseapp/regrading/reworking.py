@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from courseapp.assessments.models import When
 from courseapp.attempts.grades import stored
 from courseapp.attempts.models import Attempt, Submission
 from courseapp.courses.contents import exercise_with, variant_in
@@ -70,7 +71,7 @@ class Reworker:
 
     def attempts_of(self, student_id: int) -> list[Attempt]:
         rows = Attempt.objects.filter(self.regrade.covers(), student=student_id)
-        return list(rows.select_related("student").defer("draft").order_by("id"))
+        return list(rows.select_related("student", "sitting__assessment").defer("draft").order_by("id"))
 
     def carried(self, attempt: Attempt) -> Carried:
         if attempt.version_id == self.regrade.version_id:
@@ -143,8 +144,7 @@ def compared(attempt: Attempt, submission: Submission, verdict: Verdict) -> Find
             cause=f"It met a fault. {verdict.fault.strip().splitlines()[-1]}",
         )
     if submission.score is None:
-        # The student was told that it cost no attempt, so it is charged one only if it was right all along.
-        return Finding(attempt, submission, Result.RAISED, verdict) if verdict.score == 1 else None
+        return first_grade(attempt, submission, verdict)
     if verdict.status == Status.INVALID:
         return Finding(
             attempt, submission, Result.LEFT, cause=f"It can no longer be graded. {verdict.reason}"
@@ -154,3 +154,15 @@ def compared(attempt: Attempt, submission: Submission, verdict: Verdict) -> Find
     return Finding(
         attempt, submission, Result.RAISED if verdict.score > submission.score else Result.LOWERED, verdict
     )
+
+
+def first_grade(attempt: Attempt, submission: Submission, verdict: Verdict) -> Finding | None:
+    """For an answer that was `invalid`, whose student was told that it cost nothing."""
+    if not attempt.sitting or attempt.sitting.assessment.marks_when == When.AT_ONCE:
+        return Finding(attempt, submission, Result.RAISED, verdict) if verdict.score == 1 else None
+    if verdict.status == Status.INVALID:
+        return None
+    # To grade only the right ones would give a withheld mark away. So all are graded, on the terms of a
+    # collected draft, which uses no attempt and never lowers a mark.
+    submission.is_draft = True
+    return Finding(attempt, submission, Result.RAISED if verdict.score else Result.SAME, verdict)
