@@ -1,1 +1,1 @@
-"""Start a course, copy one for a new term, and change its settings."""
+"""Start a course, copy one for a new term, change its settings, or delete one that was a mistake."""

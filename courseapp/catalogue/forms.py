@@ -102,3 +102,18 @@ class SettingsForm(forms.Form):
         "are worked out again, so a smaller budget can lower them.",
     )
     reason = Reason()
+
+
+class DeleteForm(forms.Form):
+    """Two courses may share a title, so it is the address that is typed."""
+
+    address = Line(widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "off"}))
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data)
+        self.slug = course.slug
+        self.fields["address"].help_text = f"To show that you mean this course, type `{course.slug}`."
+
+    def clean_address(self) -> None:
+        if self.cleaned_data["address"].lower() != self.slug:
+            raise forms.ValidationError("That is not this course's address.")

@@ -7,11 +7,13 @@ from django.shortcuts import redirect
 
 from courseapp.accounts.guests import account_of, signed_in
 from courseapp.catalogue.adjusting import change_settings
-from courseapp.catalogue.forms import TAKEN, SettingsForm, StartForm
+from courseapp.catalogue.deleting import delete_course, why_it_stays
+from courseapp.catalogue.forms import TAKEN, DeleteForm, SettingsForm, StartForm
 from courseapp.catalogue.starting import start_course
 from courseapp.courses.access import ask_to_sign_in, for_instructors
 from courseapp.courses.models import Course
-from courseapp.forms import form_page, posted
+from courseapp.forms import form_page, posted, refusals_in
+from courseapp.people.models import IN_CLASS
 from courseapp.refusals import Refused
 
 
@@ -41,5 +43,23 @@ def course_settings(request: HttpRequest, course: Course) -> HttpResponse:
         task = change_settings(course, account_of(request), **form.cleaned_data)
         messages.success(request, "The settings are saved.")
         return redirect(task or request.path)
-    page: dict[str, Any] = {"template": "people/settings.html", "course": course, "tab": "settings"}
+    page: dict[str, Any] = {"template": "catalogue/settings.html", "course": course, "tab": "settings"}
     return form_page(request, form, "Settings", "Save", **page)
+
+
+@for_instructors
+def delete(request: HttpRequest, course: Course) -> HttpResponse:
+    form = DeleteForm(posted(request), course)
+    if form.is_valid():
+        with refusals_in(form):
+            delete_course(course, account_of(request))
+            messages.success(request, f"{course.title} is deleted, and its address is free again.")
+            return redirect("home")
+    page: dict[str, Any] = {
+        "template": "catalogue/delete.html",
+        "course": course,
+        "tab": "settings",
+        "cause": why_it_stays(course),
+        "students": course.enrolments.filter(IN_CLASS).count(),
+    }
+    return form_page(request, form, f"Delete {course.title}?", "Delete it for good", **page)

@@ -60,6 +60,10 @@ class Column(models.Model):
         return self.assessment is not None and not self.assessment.is_published
 
 
+# A cell in which staff have put something.
+FROM_STAFF = models.Q(given__isnull=False) | models.Q(is_excused=True) | ~models.Q(comment="")
+
+
 class Mark(models.Model):
     """One cell of the gradebook."""
 

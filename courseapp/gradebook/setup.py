@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -18,7 +18,7 @@ from courseapp.courses.models import Course
 from courseapp.forms import ReasonForm, form_page, posted
 from courseapp.gradebook.book import Book, columns_of
 from courseapp.gradebook.editing import Edit, Entry, editing, entries_in, save_edits
-from courseapp.gradebook.models import Category, Column
+from courseapp.gradebook.models import FROM_STAFF, Category, Column
 from courseapp.gradebook.points import in_figures, in_units
 from courseapp.gradebook.setup_forms import CategoryForm, ColumnForm
 
@@ -130,7 +130,7 @@ def paper_column(course: Course, number: int) -> Column:
 @for_instructors
 def remove_column(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     column, form, author = paper_column(course, number), ReasonForm(posted(request)), account_of(request)
-    filled = column.marks.filter(Q(given__isnull=False) | Q(is_excused=True) | ~Q(comment=""))
+    filled = column.marks.filter(FROM_STAFF)
     if not form.is_valid():
         warning = f"Its marks ({filled.count():,}) go with it. Each is first copied to the record of changes."
         return setup_form(request, course, form, f"Remove {column}", button="Remove", introduction=warning)

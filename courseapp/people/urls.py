@@ -8,6 +8,7 @@ from courseapp.people import link_views, list_views, pairing_views, person_views
 in_course = [
     path("view-as-student", previewing.view_as_student, name="view-as-student"),
     path("settings/", catalogue.course_settings, name="course-settings"),
+    path("settings/delete", catalogue.delete),
     path("people/", list_views.people, name="people"),
     path("people/add", person_views.add),
     path("people/roster/upload", roster_views.upload, name="roster-upload"),

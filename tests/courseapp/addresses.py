@@ -115,6 +115,7 @@ members        ~/marks/
 staff          ~/view-as-student
 staff          ~/changes/
 instructor     ~/settings/
+instructor     ~/settings/delete
 instructor     ~/tasks/{failed_task}/
 instructor     ~/tasks/{failed_task}/retry
 
