@@ -19,6 +19,7 @@ from courseapp.assessments.staff.views import about, assessment_in
 from courseapp.courses.access import for_instructors, for_staff, require_instructor
 from courseapp.courses.models import Course, Exercise
 from courseapp.forms import posted, refusals_in, small_number
+from courseapp.people.pairing import unclaimed_in
 from courseapp.people.seats import seat_of
 from courseapp.refusals import Refused
 from grading.text import counted
@@ -85,6 +86,7 @@ def builder(request: HttpRequest, course: Course, number: int) -> HttpResponse:
         "notes": distinct(notes.values()),
         "hedge": HEDGE if allows_hedging(assessment) else "",
         "is_started": is_started,
+        "unclaimed": unclaimed_in(course).count(),
     }
     return render(request, "assessments/staff/builder.html", about(assessment, "questions") | context)
 

@@ -14,6 +14,7 @@ from courseapp.courses.access import for_staff
 from courseapp.courses.models import Course
 from courseapp.forms import matching, search_in
 from courseapp.gradebook.students import sections_of
+from courseapp.people.pairing import unclaimed_in
 from courseapp.tables import sort_in
 
 PAGE_SIZE = 100
@@ -36,7 +37,9 @@ def whole_class(request: HttpRequest, course: Course, number: int) -> HttpRespon
         each.enrolment_id: each
         for each in assessment.extensions.filter(enrolment__in=[row.pk for row in page])
     }
+    answered = progress.answered_in([row.sitting_number for row in page if row.sitting_number])
     for row in page:
+        row.answered = answered.get(row.sitting_number)
         row.extension = extending.in_words(extending.values_of(extensions.get(row.pk)))
         row.minutes_left = row.ends_at and math.ceil((row.ends_at - timezone.now()).total_seconds() / 60)
     set_aside = assessment.students_sittings.filter(is_set_aside=True).select_related("enrolment")
@@ -48,6 +51,8 @@ def whole_class(request: HttpRequest, course: Course, number: int) -> HttpRespon
         "section": section,
         "state": stage,
         "counts": [counts.get(each, 0) for each in progress.STAGES.values()],
+        "unclaimed": unclaimed_in(course).count(),
+        "to_mark": progress.awaiting_markers(course).get(assessment.pk),
         "has_class": bool(counts),
         "set_aside": set_aside.order_by("-id")[:PAGE_SIZE],
     }

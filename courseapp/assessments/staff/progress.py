@@ -6,7 +6,9 @@ from django.db.models import Case, Count, F, FilteredRelation, Q, QuerySet, When
 from django.db.models.functions import Coalesce, Lower
 
 from courseapp.assessments.models import Assessment, Sitting, working
+from courseapp.attempts.models import Attempt
 from courseapp.courses.models import Course
+from courseapp.marking.waiting import waiting_for_marks
 from courseapp.people.models import IN_CLASS
 from courseapp.tables import Sort
 
@@ -27,6 +29,18 @@ def turnout(course: Course) -> dict[int, tuple[int, int]]:
     sittings = Sitting.objects.filter(is_set_aside=False, enrolment__in=course.enrolments.filter(IN_CLASS))
     counts = sittings.values_list("assessment").annotate(Count("id"), finished=Count("id", filter=~working()))
     return {assessment: (started, finished) for assessment, started, finished in counts}
+
+
+def awaiting_markers(course: Course) -> dict[int | None, int]:
+    """By assessment: how many written answers."""
+    waiting = waiting_for_marks(course).order_by()
+    return dict(waiting.values_list("sitting__assessment").annotate(Count("id")))
+
+
+def answered_in(sittings: list[int]) -> dict[int | None, tuple[int, int]]:
+    """By sitting: the questions that have a submission or a draft, and all that were dealt."""
+    dealt = Attempt.objects.filter(sitting__in=sittings, slot__is_removed=False).values_list("sitting")
+    return {pk: (begun, total) for pk, begun, total in dealt.annotate(Count("drafted_at"), Count("id"))}
 
 
 def class_in(assessment: Assessment) -> QuerySet[Any]:

@@ -86,9 +86,8 @@ def set_aside(request: HttpRequest, course: Course, number: int, is_set_aside: b
     form = (forms.Form if is_own else ReasonForm)(posted(request))
     if form.is_valid():
         with refusals_in(form):
-            with editing(
-                sitting.assessment, account_of(request), form.cleaned_data.get("reason", "")
-            ) as edit:
+            reason = form.cleaned_data.get("reason", "")
+            with editing(sitting.assessment, account_of(request), reason) as edit:
                 changing.set_aside(edit, sitting, is_set_aside)
             return redirect(sitting.assessment if is_own else sitting.staff_url)
     if is_set_aside:

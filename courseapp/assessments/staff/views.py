@@ -12,7 +12,7 @@ from courseapp.accounts.guests import account_of
 from courseapp.assessments.late_days import NEVER
 from courseapp.assessments.models import Assessment, Kind
 from courseapp.assessments.staff import editing
-from courseapp.assessments.staff.progress import turnout
+from courseapp.assessments.staff.progress import awaiting_markers, turnout
 from courseapp.assessments.staff.settings import SettingsForm
 from courseapp.attempts.models import PENDING_STATUSES, Submission
 from courseapp.courses.access import for_instructors, for_staff
@@ -35,8 +35,11 @@ def about(assessment: Assessment, part: str = "") -> dict[str, Any]:
 
 @for_staff
 def assessments(request: HttpRequest, course: Course) -> HttpResponse:
-    counts = turnout(course)
-    rows = [(each, *counts.get(each.pk, (0, 0))) for each in course.assessments.select_related("column")]
+    counts, to_mark = turnout(course), awaiting_markers(course)
+    rows = [
+        (each, *counts.get(each.pk, (0, 0)), to_mark.get(each.pk))
+        for each in course.assessments.select_related("column")
+    ]
     keys: dict[str, Any] = {
         "title": lambda row: row[0].title.casefold(),
         "state": lambda row: row[0].state,
@@ -76,9 +79,8 @@ def settings(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     form = SettingsForm(posted(request), assessment)
     if form.is_valid():
         with refusals_in(form):
-            with editing.editing(
-                assessment, account_of(request), form.cleaned_data.get("reason", "")
-            ) as edit:
+            reason = form.cleaned_data.get("reason", "")
+            with editing.editing(assessment, account_of(request), reason) as edit:
                 form.update(edit)
             messages.success(request, "The settings are saved.")
             return redirect(assessment.staff_url)
