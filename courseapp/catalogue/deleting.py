@@ -68,7 +68,7 @@ def delete_course(course: Course, author: User) -> None:
             Course.objects.filter(pk=course.pk).delete()
     except IntegrityError as error:
         raise Refused(HAS_WORK) from error
-    log.warning("User %s deleted the course %s.", author.pk, course.slug)  # Its own record has gone with it.
+    log.warning("User %s deleted course %s.", author.pk, course.pk)  # Its own record has gone with it.
 
 
 def delete_trials(course: Course) -> None:

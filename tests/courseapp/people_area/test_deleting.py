@@ -25,7 +25,7 @@ def test_a_course_with_only_staffs_trials_goes_once_its_address_is_typed(course,
 
 
 WORK = {
-    "an answer": lambda student, homework: student.submit("seven", "7"),
+    "an answer": lambda student, homework: student.submit("pick", "0"),
     "a draft": lambda student, homework: student.act("essay", "draft", answer="Half a thought"),
     "a sitting": lambda student, homework: student.start(homework),
     "a question": lambda student, homework: student.ask("Why?"),
