@@ -1,4 +1,7 @@
+from datetime import datetime
+
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -17,3 +20,10 @@ def sort_header(
     below = format_html('<br><span class="quiet">{}</span>', note) if note else ""
     cell = '<th class="{}" aria-sort="{}"><a href="?{}">{}</a>{}</th>'
     return format_html(cell, style, order, query.urlencode(), label, below)
+
+
+@register.filter
+def in_table(when: datetime) -> SafeString:
+    """On one line, and without the zone, which the foot of the page names."""
+    local = timezone.localtime(when)
+    return format_html('<span class="whole">{}</span>', f"{local:%a} {local.day} {local:%b %Y, %H:%M}")
