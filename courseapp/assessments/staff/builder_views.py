@@ -107,6 +107,16 @@ def chosen(request: HttpRequest, assessment: Assessment, search: Search) -> list
     ]
 
 
+def pick_in(request: HttpRequest, pick: int) -> int | None:
+    if "as-pool" in request.POST:
+        return pick
+    if pick > 1:  # Enter in that box presses the other button.
+        raise Refused(
+            f"To deal each student {pick}, press Add as one pool. To give them all, empty that box."
+        )
+    return None
+
+
 @for_instructors
 def add(request: HttpRequest, course: Course, number: int) -> HttpResponse:
     assessment = assessment_in(course, number)
@@ -120,8 +130,7 @@ def add(request: HttpRequest, course: Course, number: int) -> HttpResponse:
                 if pool:
                     building.add_to_pool(edit, slot_in(assessment, pool.pk, is_removed=False), exercises)
                 else:
-                    pick = (values["pick"] or 1) if "as-pool" in request.POST else None
-                    building.add(edit, exercises, values["points"], pick)
+                    building.add(edit, exercises, values["points"], pick_in(request, values["pick"] or 1))
             messages.success(request, f"Added {counted(len(exercises), 'exercise')}.")
             return redirect(assessment.staff_url)
     page = Paginator(search.found, PAGE_SIZE).get_page(request.GET.get("page"))

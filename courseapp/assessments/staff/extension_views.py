@@ -46,6 +46,7 @@ def extend_student(request: HttpRequest, course: Course, number: int, place: int
             return redirect(f"{assessment.staff_url}class/")
     context = {
         "terms": terms_for(assessment, student),
+        "student": student,
         "sitting": sitting,
         "caution": caution_for(assessment, sitting),
         "back": f"{assessment.staff_url}class/",

@@ -40,7 +40,9 @@ OVERTAKEN = "These have been changed since you opened them: see Changes. Save ag
 
 class SettingsForm(forms.Form):
     title = Line(max_length=200)
-    kind = forms.ChoiceField(choices=Kind.choices)
+    kind = forms.ChoiceField(
+        choices=Kind.choices, help_text="Only a label. The settings below are the rules."
+    )
     category = forms.ModelChoiceField(
         Category.objects.none(), required=False, label="Gradebook category", empty_label="None"
     )
@@ -52,7 +54,7 @@ class SettingsForm(forms.Form):
         min_value=1,
         max_value=MOST_MINUTES,
         label="Time limit, in minutes",
-        help_text="From each student's start. If empty, none.",
+        help_text="From each student's start, and never past the close. If empty, none.",
     )
     access_code = Line(required=False, max_length=60, help_text="If given, students need it to start.")
     closes_at = Moment(required=False, label="Take late work until", help_text="If empty, none is taken.")
@@ -89,6 +91,8 @@ class SettingsForm(forms.Form):
         category = self.fields["category"]
         assert isinstance(category, forms.ModelChoiceField)
         category.queryset = categories
+        if not assessment.pk:  # A homework that was renamed an exam here would still show its marks at once.
+            self.fields["kind"].widget = forms.HiddenInput()
         if not categories:
             category.widget = forms.HiddenInput()
         if not (assessment.pk and assessment.students_sittings.exists()):
