@@ -1,7 +1,13 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from courseapp.assessments import views
-from courseapp.assessments.staff import builder_views, class_views, extension_views, sitting_views
+from courseapp.assessments.staff import (
+    builder_views,
+    class_views,
+    extension_views,
+    release_views,
+    sitting_views,
+)
 from courseapp.assessments.staff import views as staff
 
 assessment = [
@@ -13,8 +19,8 @@ assessment = [
     path("unpublish", staff.publish, {"is_published": False}),
     path("duplicate", staff.duplicate),
     path("delete/", staff.delete),
-    path("release/", staff.release, {"is_released": True}),
-    path("take-back/", staff.release, {"is_released": False}),
+    path("release/", release_views.release, {"is_released": True}),
+    path("take-back/", release_views.release, {"is_released": False}),
     path("class/", class_views.whole_class),
     path("extensions/section/", extension_views.extend_section),
     path("extensions/<int:place>/", extension_views.extend_student),

@@ -13,6 +13,8 @@ from courseapp.gradebook.students import class_of, dropped_from, people_by_name
 from courseapp.lms import sheets
 from courseapp.lms.sheets import Line, Sheet, about, listed
 from courseapp.people.latecomers import joined_late
+from courseapp.people.pairing import maybe_doubled
+from courseapp.regrading.outdated import not_regraded
 from grading.text import counted
 
 PLACES = 12  # Finer than a unit, so that a mark which is scaled for an LMS is rounded only as it is written.
@@ -53,7 +55,14 @@ def sheet_of(course: Course, grid: Grid, keys: Collection[str] | None = None, se
     notes += about(list(people_by_name(dropped_from(course)).values()), "Left out, because they were dropped")
     if has_total and sum(not each.is_total for each in chosen) < sum(not each.is_total for each in headings):
         notes.append("The totals count all the work, including the columns that are not in this file.")
+    notes += about(
+        list(people_by_name(maybe_doubled(course)).values()),
+        "Not matched to the roster, so their own row of it may have none of their marks. Match them under "
+        "People first",
+    )
     if isinstance(grid, Book):
+        if titles := not_regraded(course, grid.assessments.keys()):
+            notes.append(f"Changed since it was answered, and not regraded: {listed(titles)}.")
         latecomers = students.filter(joined_late(course)).values_list("pk", flat=True)
         notes += about(
             [people[pk] for pk in latecomers if pk in people],

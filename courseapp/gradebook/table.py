@@ -18,6 +18,7 @@ from courseapp.gradebook.points import in_figures, in_points
 from courseapp.gradebook.students import Student, asked_for, by_name, class_of, dropped_from, sections_of
 from courseapp.lti.models import troubled_in
 from courseapp.people.latecomers import joined_late
+from courseapp.people.pairing import maybe_doubled
 from courseapp.queue.health import trouble
 from courseapp.tables import Sort, sort_in
 
@@ -57,6 +58,7 @@ def gradebook(request: HttpRequest, course: Course) -> HttpResponse:
     draw = row_drawer(headings, places)
     # Finding latecomers reads every cell, so it is done on arrival, and not again at each sort or search.
     is_front_page = isinstance(grid, Book) and not request.GET
+    is_narrowed = any(request.GET.get(name) for name in ("find", "section", "category", "only"))
     context = {
         "course": course,
         "tab": "gradebook",
@@ -71,9 +73,11 @@ def gradebook(request: HttpRequest, course: Course) -> HttpResponse:
         "sections": sections,
         "categories": categories,
         "filters": FLAG_FILTERS if isinstance(grid, Book) else {PENDING: FLAG_FILTERS[PENDING]},
-        "is_narrowed": any(request.GET.get(name) for name in ("find", "section", "category", "only")),
+        "is_narrowed": is_narrowed,
+        "is_empty": not students and not is_narrowed,
         "waiting": len(waiting),
         "latecomers": course.enrolments.filter(joined_late(course)).count() if is_front_page else 0,
+        "doubled": maybe_doubled(course).count() if is_front_page else 0,
         "unsent": troubled_in(course).count(),
         "dropped": dropped_from(course).count(),
         "notes": grid.notes(),

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 
 from courseapp.accounts.models import User
 from courseapp.courses.models import Course
@@ -32,6 +32,11 @@ def unclaimed_in(course: Course) -> QuerySet[Enrolment]:
 
 def unmatched_in(course: Course) -> QuerySet[Enrolment]:
     return course.enrolments.filter(IN_CLASS).exclude(ON_ROSTER)
+
+
+def maybe_doubled(course: Course) -> QuerySet[Enrolment]:
+    """Accounts whose owner may also have an unclaimed place, to which an LMS would be sent no work."""
+    return unmatched_in(course).filter(Exists(unclaimed_in(course)))
 
 
 def clues(place: Enrolment) -> list[tuple[str, str]]:

@@ -1,13 +1,15 @@
 """Which work stands on an older version of its exercise than the current one."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
-from courseapp.assessments.models import working
+from courseapp.assessments.models import Sitting, working
 from courseapp.attempts.models import OPEN_TO_STAFF, Attempt, Submission
 from courseapp.courses.models import Course, Exercise
+from courseapp.people.models import IN_CLASS
 from courseapp.regrading.models import Entry, Result
 
 CURRENT = F("exercise__current")
@@ -44,8 +46,25 @@ def counts(rows: QuerySet[Submission] | QuerySet[Attempt], field: str) -> Counte
     return Counter(dict(rows.order_by().values_list(field).annotate(Count("id"))))
 
 
+def changed_in(course: Course) -> QuerySet[Exercise]:
+    """Naming these first saves reading the answers to all the others."""
+    return course.exercises.alias(editions=Count("versions")).filter(editions__gt=1)
+
+
+def not_regraded(course: Course, assessments: Collection[int]) -> list[str]:
+    """The titles of exercises on whose older versions the class has marks in these."""
+    counting = Sitting.objects.filter(
+        assessment__in=assessments, is_set_aside=False, enrolment__in=course.enrolments.filter(IN_CLASS)
+    )
+    old = old_answers(course).filter(
+        exercise=OuterRef("pk"), sitting__in=counting, attempt__slot__is_removed=False
+    )
+    changed = course.exercises.filter(pk__in=list(changed_in(course).values_list("pk", flat=True)))
+    return list(changed.filter(Exists(old)).values_list("title", flat=True))
+
+
 def outdated_in(course: Course) -> list[Outdated]:
-    changed = course.exercises.annotate(editions=Count("versions")).filter(editions__gt=1)
+    changed = changed_in(course)
     exercises = list(changed.select_related("current").defer("current__content").order_by("position"))
     answers, begun = (
         counts(rows.filter(exercise__in=changed.values("pk")), "exercise")

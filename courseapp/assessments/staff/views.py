@@ -14,14 +14,12 @@ from courseapp.assessments.models import Assessment, Kind
 from courseapp.assessments.staff import editing
 from courseapp.assessments.staff.progress import awaiting_markers, turnout
 from courseapp.assessments.staff.settings import SettingsForm
-from courseapp.attempts.models import PENDING_STATUSES, Submission
 from courseapp.courses.access import for_instructors, for_staff
 from courseapp.courses.models import Course
 from courseapp.forms import form_page, posted, refusals_in
 from courseapp.people.models import IN_CLASS
 from courseapp.refusals import Refused
 from courseapp.tables import sort_in
-from grading.text import counted
 
 
 def assessment_in(course: Course, number: int) -> Assessment:
@@ -132,49 +130,3 @@ def delete(request: HttpRequest, course: Course, number: int) -> HttpResponse:
         back=assessment.staff_url,
         **about(assessment),
     )
-
-
-@for_instructors
-def release(request: HttpRequest, course: Course, number: int, is_released: bool) -> HttpResponse:
-    assessment, form = assessment_in(course, number), forms.Form(posted(request))
-    back = f"{assessment.staff_url}class/"
-    if form.is_valid():
-        with editing.editing(assessment, account_of(request)) as edit:
-            editing.release(edit, is_released)
-        messages.success(
-            request, "The results are released." if is_released else "The results are taken back."
-        )
-        return redirect(back)
-    if is_released:
-        button, lines = (
-            "Release the results",
-            [
-                "Every student who has finished will see their marks, the reasons and the solutions.",
-                *cautions(assessment),
-            ],
-        )
-    else:
-        button, lines = (
-            "Take back the results",
-            ["Students will see only what the settings show without a release."],
-        )
-    return form_page(
-        request,
-        form,
-        f"{button} of {assessment.title}?",
-        button,
-        introduction=" ".join(lines),
-        back=back,
-        **about(assessment),
-    )
-
-
-def cautions(assessment: Assessment) -> list[str]:
-    counting = assessment.students_sittings.filter(is_set_aside=False, enrolment__dropped_at=None)
-    sent = Submission.objects.filter(sitting__in=counting, attempt__slot__is_removed=False)
-    lines = []
-    if not assessment.is_over:
-        lines.append("It has not closed for everyone, so they could pass the solutions on to the others.")
-    if pending := sent.filter(status__in=PENDING_STATUSES).count():
-        lines.append(f"Still to be marked: {counted(pending, 'answer')}.")
-    return lines
