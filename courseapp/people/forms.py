@@ -8,6 +8,7 @@ from courseapp.lms.layout import FIELDS
 from courseapp.people.models import Role
 
 MOST_LATE_DAYS = 365
+EXAMPLE = "Name,Email,Student ID,Section\nStudent One,one@example.edu,00123,Tuesday"
 
 
 class IdentityForm(forms.Form):
@@ -58,8 +59,24 @@ class LinkForm(forms.Form):
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label="Class list", max_length=255, help_text="CSV, text or a workbook, up to 10 MB."
+        label="Class list", required=False, max_length=255, help_text="CSV, text or a workbook, up to 10 MB."
     )
+    pasted = forms.CharField(
+        label="Or paste or type it",
+        required=False,
+        strip=False,
+        help_text="Each student needs an email, a login or a student id.",
+        widget=forms.Textarea({"rows": 4, "placeholder": EXAMPLE, "spellcheck": "false"}),
+    )
+
+    def clean(self) -> None:
+        values = self.cleaned_data
+        if not self.errors and bool(values["file"]) == bool(values["pasted"].strip()):
+            raise forms.ValidationError("Give either a file or a pasted list.")
+
+    def name_and_content(self) -> tuple[str, bytes]:
+        file = self.cleaned_data["file"]
+        return (file.name, file.read()) if file else ("A pasted list", self.cleaned_data["pasted"].encode())
 
 
 class ColumnsForm(forms.Form):

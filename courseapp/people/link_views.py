@@ -1,6 +1,7 @@
 """Join links and invitations: the pages that hand them out, and those that they lead to."""
 
 from functools import partial
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
@@ -28,7 +29,7 @@ from courseapp.tables import attachment
 
 @for_instructors
 def links(request: HttpRequest, course: Course) -> HttpResponse:
-    form = LinkForm(posted(request))
+    form = LinkForm(posted(request), initial={"role": request.GET.get("role")})
     if form.is_valid():
         joining.make_link(course, author=account_of(request), **form.cleaned_data)
         return redirect(f"{request.path}#join-links")
@@ -44,6 +45,7 @@ def links(request: HttpRequest, course: Course) -> HttpResponse:
         "form": form,
         "links": [(link, in_full(request, link.get_absolute_url())) for link in live],
         "counts": counts,
+        "is_local": urlsplit(in_full(request, "/")).hostname in ("localhost", "127.0.0.1", "::1"),
         "sends_mail": settings.SENDS_MAIL,
         "tab": "people",
     }

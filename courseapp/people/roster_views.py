@@ -50,13 +50,13 @@ def outcomes_of(plan: Plan) -> list[Outcome]:
 def upload(request: HttpRequest, course: Course) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
-        file = form.cleaned_data["file"]
+        name, content = form.name_and_content()
         try:
-            check_size(content := file.read())
+            check_size(content)
         except BadFile as error:
             form.add_error("file", str(error))
         else:
-            kept = hold(request, course, file.name, content)
+            kept = hold(request, course, name, content)
             return redirect("roster-preview", course.slug, kept.pk)
     page: dict[str, Any] = {
         "template": "people/upload.html",
