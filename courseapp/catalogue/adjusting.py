@@ -12,7 +12,9 @@ from courseapp.queue.tasks import Work, start_task
 
 
 @transaction.atomic
-def change_settings(course: Course, author: User, time_zone: str, late_days: int, reason: str) -> Task | None:
+def change_settings(
+    course: Course, author: User, time_zone: str, late_days: int, reason: str = ""
+) -> Task | None:
     """Gives the task that brings marks up to date, if any are needed."""
     lock_people(course)
     course.refresh_from_db(fields=["time_zone", "late_days"])

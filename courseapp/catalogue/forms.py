@@ -16,6 +16,10 @@ from courseapp.people.models import Role
 from exercises import folder
 
 TAKEN = "Another course has this address. Add the year or the term."
+COPY = (
+    "A copy has the published lessons and exercises, the assessments (unpublished) and the gradebook's "
+    "layout, and no people or work."
+)
 RESERVED = (folder.BUILT_IN.name, "demo")  # Fitmark's own commands publish to these.
 
 
@@ -69,6 +73,9 @@ class StartForm(forms.Form):
             # A copy keeps its hours, so the site's own zone would silently move every deadline.
             like = next((one for one in copied if str(one.pk) == wanted), copied[0])
             self.initial["time_zone"] = like.time_zone
+            source.help_text = COPY
+        elif not self.is_bound and site_zone() == "UTC":
+            self.fields["time_zone"].widget.attrs["data-guess"] = True
         if not self.dated:
             self.fields["first_day"].widget = forms.HiddenInput()
 
@@ -102,6 +109,11 @@ class SettingsForm(forms.Form):
         "are worked out again, so a smaller budget can lower them.",
     )
     reason = Reason()
+
+    def __init__(self, data: Any, course: Course) -> None:
+        super().__init__(data, initial=vars(course))
+        if not course.enrolments.filter(role=Role.STUDENT, sittings__isnull=False).exists():
+            del self.fields["reason"]  # No mark can move yet.
 
 
 class DeleteForm(forms.Form):

@@ -29,16 +29,12 @@ def start(request: HttpRequest) -> HttpResponse:
             return redirect(start_course(user, **form.cleaned_data))
         except IntegrityError:
             form.add_error("slug", TAKEN)
-    introduction = (
-        "Only you can see a new course until you bring people in. A copy has the published lessons and "
-        "exercises, the assessments (unpublished) and the gradebook's layout, and no people or work."
-    )
-    return form_page(request, form, "Start a course", "Start the course", introduction=introduction)
+    return form_page(request, form, "Start a course", "Start the course", template="catalogue/start.html")
 
 
 @for_instructors
 def course_settings(request: HttpRequest, course: Course) -> HttpResponse:
-    form = SettingsForm(posted(request), initial=vars(course))
+    form = SettingsForm(posted(request), course)
     if form.is_valid():
         task = change_settings(course, account_of(request), **form.cleaned_data)
         messages.success(request, "The settings are saved.")
