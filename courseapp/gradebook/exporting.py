@@ -57,8 +57,7 @@ def sheet_of(course: Course, grid: Grid, keys: Collection[str] | None = None, se
         notes.append("The totals count all the work, including the columns that are not in this file.")
     notes += about(
         list(people_by_name(maybe_doubled(course)).values()),
-        "Not matched to the roster, so their own row of it may have none of their marks. Match them under "
-        "People first",
+        "Joined by a link, so may have a second, empty row until you match them under People",
     )
     if isinstance(grid, Book):
         if titles := not_regraded(course, grid.assessments.keys()):

@@ -8,7 +8,7 @@ from courseapp.lms.layout import FIELDS
 from courseapp.people.models import Role
 
 MOST_LATE_DAYS = 365
-EXAMPLE = "Name,Email,Student ID,Section\nStudent One,one@example.edu,00123,Tuesday"
+EXAMPLE = "Name, Email, Student ID, Section\nStudent One, one@example.edu, 00123, A"
 
 
 class IdentityForm(forms.Form):
