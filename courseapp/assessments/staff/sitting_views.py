@@ -62,7 +62,7 @@ def reopen(request: HttpRequest, course: Course, number: int) -> HttpResponse:
             messages.success(request, "It is open again, and its clock is running. Tell the student.")
             return redirect(sitting.staff_url)
     introduction = (
-        "What they send in these minutes is no later than when they stopped. If they handed in with more "
+        "Work in these minutes counts as sent at the time that they stopped. If they handed in with more "
         f"time than this left, they get that back. {caution_for(sitting.assessment, sitting)}"
     )
     title = f"Reopen {sitting.assessment.title} for {sitting.enrolment.name}"
