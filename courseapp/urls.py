@@ -9,7 +9,7 @@ from courseapp.attempts import history, results
 from courseapp.attempts import views as attempts
 from courseapp.audit import views as audit
 from courseapp.authoring import urls as authoring
-from courseapp.courses import questions
+from courseapp.courses import lesson_views, questions
 from courseapp.courses import views as courses
 from courseapp.gradebook import urls as gradebook
 from courseapp.insight import urls as insight
@@ -24,10 +24,10 @@ from courseapp.regrading import urls as regrading
 from courseapp.sso import urls as sso
 
 lesson = [
-    path("", courses.lesson_page, name="lesson"),
-    path("finish", courses.finish),
-    path("figures/<int:number>", courses.lesson_frame),
-    path("run", courses.run_working),
+    path("", lesson_views.lesson_page, name="lesson"),
+    path("finish", lesson_views.finish),
+    path("figures/<int:number>", lesson_views.lesson_frame),
+    path("run", lesson_views.run_working),
     path("ask", questions.ask),
 ]
 exercise = [

@@ -14,8 +14,8 @@ from courseapp.api.parts import Id, Page, Paging, replies, seat_in
 from courseapp.assessments.agenda import agenda_of
 from courseapp.assessments.locks import locks_for
 from courseapp.assessments.views import assessments_for, whole_paper
-from courseapp.attempts.cards import exercises_for
-from courseapp.attempts.views import named_card
+from courseapp.attempts.finding import named_card
+from courseapp.attempts.showing import exercises_for
 from courseapp.courses import models
 from courseapp.courses.access import require_reader
 from courseapp.courses.views import courses_for

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from courseapp.accounts.links import in_full
-from courseapp.attempts.views import named_card, require_code
+from courseapp.attempts.finding import named_card, require_code
 from courseapp.courses.access import for_readers
 from courseapp.courses.contents import exercise_with
 from courseapp.courses.models import Course

@@ -15,11 +15,11 @@ from courseapp.api.parts import Id, Page, Paging, replies, seat_in
 from courseapp.api.receipts import once
 from courseapp.api.verdicts import Sent, Verdict, sent_shown, verdict_shown
 from courseapp.attempts import models
+from courseapp.attempts.finding import attempt_for, named_card, require_code
 from courseapp.attempts.history import own_answers
 from courseapp.attempts.outcomes import EVERYTHING, outcome_of, status_shown
 from courseapp.attempts.receiving import checked_response, receive_run, receive_submission
 from courseapp.attempts.results import run_seen, verdict_of_run
-from courseapp.attempts.views import attempt_for, named_card, require_code
 from courseapp.courses.access import require_reader, require_staff
 from courseapp.marking.submission import submission_seen
 from courseapp.marking.waiting import open_to_staff

@@ -64,6 +64,8 @@ class Paper:
 
 @dataclass(kw_only=True)
 class AssessedCard(Card):
+    is_assessed = True
+
     paper: Paper
 
     def __post_init__(self) -> None:

@@ -2,28 +2,21 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
-from django.db.models import Max, QuerySet
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from courseapp.accounts.models import User
-from courseapp.assessments.locks import locks_for
 from courseapp.assessments.models import Assessment
 from courseapp.attempts.allowance import Allowance
 from courseapp.attempts.models import Attempt, Submission
 from courseapp.attempts.outcomes import EVERYTHING, Disclosure, Outcome, outcome_of
 from courseapp.attempts.solutions import may_reveal
-from courseapp.attempts.starting import in_lessons, variants_for_practice
+from courseapp.attempts.starting import variants_for_practice
 from courseapp.courses.contents import exercise_with, lessons_variant, variant_in
 from courseapp.courses.figures import figure_html
 from courseapp.courses.models import Exercise
 from courseapp.gradebook.models import Score
-from courseapp.people.seats import Seat
-from courseapp.refusals import Refused
 from exercises.exercise import Exercise as Content
 from exercises.kinds.base import Marker, Response, Variant
 from exercises.kinds.knobs import Knobs
@@ -50,6 +43,8 @@ def shared_fields(digest: str, figure_url: str, variant: str, draft: tuple[str, 
 @dataclass
 class Card:
     """In a lesson, or in practice. An attempt stays on the version that it began with."""
+
+    is_assessed: ClassVar[bool] = False
 
     exercise: Exercise
     attempt: Attempt | None
@@ -100,6 +95,10 @@ class Card:
     @property
     def has_form(self) -> bool:
         return True
+
+    @property
+    def is_final(self) -> bool:
+        return False
 
     @property
     def form(self) -> dict[str, Any]:
@@ -170,34 +169,3 @@ class Card:
         text = self._content.solution if self.is_code else self._content.worked_solution(self._variant)
         key = self._content.question.key_in_words(self._variant)
         return {"key": key, "text": text} if key or text else None
-
-
-def require_free(seat: Seat, exercise: Exercise) -> None:
-    """For anything that shows or marks an exercise outside an assessment."""
-    if not exercise.is_public and not seat.is_staff:
-        raise Http404
-    if locks := locks_for(seat, exercise.pk).get(exercise.pk):
-        raise Refused(f"This exercise counts in {locks[0].title}. It comes back here when that closes.", 403)
-
-
-def exercises_for(seat: Seat) -> QuerySet[Exercise]:
-    """Those that have a page of their own."""
-    present = seat.course.exercises.filter(retired=False)
-    return present if seat.is_staff else present.filter(is_public=True)
-
-
-def card_called(seat: Seat, student: User | None, slug: str) -> Card:
-    return cards_for(seat, student, [get_object_or_404(exercises_for(seat), slug=slug)])[slug]
-
-
-def cards_for(seat: Seat, student: User | None, exercises: list[Exercise]) -> dict[str, Card]:
-    """Each on the student's latest attempt in a lesson. The count of queries is fixed."""
-    attempts, scores, locks = {}, {}, locks_for(seat)
-    if student:
-        mine = in_lessons(student).filter(exercise__in=exercises)
-        newest = mine.values("exercise").annotate(newest=Max("id")).values("newest")
-        attempts = {
-            a.exercise_id: a for a in Attempt.objects.filter(pk__in=newest).select_related("latest__grade")
-        }
-        scores = {s.exercise_id: s for s in Score.objects.filter(student=student, exercise__in=exercises)}
-    return {e.slug: Card(e, attempts.get(e.pk), scores.get(e.pk), locks.get(e.pk, [])) for e in exercises}

@@ -8,13 +8,12 @@ from django.views.decorators.http import require_POST
 
 from courseapp.accounts import rates
 from courseapp.accounts.guests import reader, writer
-from courseapp.attempts.cards import require_free
+from courseapp.attempts.drafts import receive_draft
+from courseapp.attempts.finding import named_attempt
 from courseapp.attempts.models import Attempt, Submission
 from courseapp.attempts.outcomes import EVERYTHING, Disclosure, status_shown
-from courseapp.attempts.receiving import receive_draft
-from courseapp.attempts.showing import card_for
+from courseapp.attempts.showing import card_for, require_free
 from courseapp.attempts.starting import attempt_to_reopen
-from courseapp.attempts.views import named_attempt
 from courseapp.courses.access import for_readers, not_yours, readers_seat
 from courseapp.courses.models import Course, Exercise
 from courseapp.people.seats import seat_of

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from courseapp.accounts import rates
 from courseapp.accounts.guests import lock_writer
 from courseapp.accounts.models import User
 from courseapp.assessments.terms import terms_of
-from courseapp.attempts.allowance import Allowance, allowance_for, require_time
+from courseapp.attempts.allowance import allowance_for, require_time
+from courseapp.attempts.drafts import not_drafted_since, store_draft
 from courseapp.attempts.grades import record_grade, recount
 from courseapp.attempts.models import AWAITING_PERSON, QUEUED, REPLACED, Attempt, Submission
 from courseapp.attempts.solutions import had_seen_solution
@@ -38,21 +38,6 @@ def jobs_of(student: int, is_run: bool) -> Iterable[int]:
 @Prepared
 def last_sent(attempt: int) -> Iterable[Submission]:
     return Submission.objects.filter(attempt=attempt).order_by("-id")[:1]
-
-
-@Prepared
-def draft_of(attempt: int) -> Iterable[Response | None]:
-    return Attempt.objects.filter(pk=attempt).values_list("draft", flat=True)
-
-
-def not_drafted_since(attempt: int, moment: datetime) -> QuerySet[Attempt]:
-    return Attempt.objects.filter(Q(drafted_at=None) | Q(drafted_at__lte=moment), pk=attempt)
-
-
-@PreparedUpdate
-def replace_draft(attempt: int, draft: Response, decimal_mark: str, moment: datetime) -> Update:
-    values = {"draft": draft, "drafted_at": moment, "decimal_mark": decimal_mark}
-    return not_drafted_since(attempt, moment), values
 
 
 @PreparedUpdate
@@ -168,27 +153,6 @@ def replace_unmarked(submission: Submission) -> None:
         days_late = terms_of(submission.sitting).days_late
         replaced = [(pk, at) for pk, at in replaced if days_late(at) == days_late(submission.received_at)]
     Submission.objects.filter(pk__in=[pk for pk, _ in replaced]).update(status=REPLACED)
-
-
-def receive_draft(attempt: Attempt, response: Response, decimal_mark: str) -> None:
-    received_at = timezone.now()
-    with transaction.atomic():
-        lock_writer(attempt.student_id)
-        require_time(attempt, received_at)
-        allowance = allowance_for(attempt) if attempt.sitting else Allowance()
-        if (
-            allowance.is_spent
-            and not allowance.queued
-            and not attempt.submissions.filter(response=response).exists()
-        ):
-            raise Refused("You have used all your attempts here, so this change will not be marked.", 403)
-        store_draft(attempt, response, decimal_mark, received_at)
-
-
-def store_draft(attempt: Attempt, response: Response, decimal_mark: str, received_at: datetime) -> None:
-    """Saving the same words again must not make them later, and an overtaken draft never wins."""
-    if draft_of.first(attempt.pk) != response:
-        replace_draft(attempt.pk, response, decimal_mark, received_at)
 
 
 def receive_run(

@@ -1,110 +1,41 @@
 """What an exercise's form can do."""
 
-from collections.abc import Iterable
-
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from courseapp.accounts import rates
 from courseapp.accounts.guests import owner_mark, reader, writer
 from courseapp.accounts.models import User
-from courseapp.attempts.cards import Card, card_called, require_free
+from courseapp.attempts.cards import Card
+from courseapp.attempts.drafts import receive_draft
+from courseapp.attempts.finding import attempt_for, require_code, shown_digest
 from courseapp.attempts.models import Attempt
-from courseapp.attempts.receiving import checked_response, receive_draft, receive_run, receive_submission
+from courseapp.attempts.receiving import checked_response, receive_run, receive_submission
 from courseapp.attempts.results import result, run_result, submission_result
-from courseapp.attempts.showing import card_for
+from courseapp.attempts.showing import card_called, card_for
 from courseapp.attempts.solutions import reveal
-from courseapp.attempts.starting import fresh_attempt, lessons_attempt, updated_attempt
-from courseapp.courses.access import for_readers, require_member
+from courseapp.attempts.starting import fresh_attempt, updated_attempt
+from courseapp.courses.access import for_readers
 from courseapp.courses.contents import exercise_with, lessons_variant, variant_in
 from courseapp.courses.figures import frame_response
-from courseapp.courses.models import Course, Exercise
+from courseapp.courses.models import Course
 from courseapp.forms import small_number
-from courseapp.people.seats import Seat, seat_of
-from courseapp.prepared import Prepared
+from courseapp.people.seats import seat_of
 from courseapp.refusals import Refused, from_script
 from exercises.kinds.base import Unusable
 from exercises.kinds.code import Code, uploaded_source
 from exercises.kinds.knobs import Knobs
-
-CHANGED = "This exercise has been changed since the page was opened. Reload to see it as it is now."
 
 
 def decimal_mark(request: HttpRequest) -> str:
     return "," if "," in (request.POST.get("decimal_mark"), request.GET.get("decimal_mark")) else "."
 
 
-@Prepared
-def exercise_called(course: int, slug: str) -> Iterable[Exercise]:
-    return Exercise.objects.filter(course=course, slug=slug, retired=False)
-
-
-@Prepared
-def own_attempt(student: int, course: int, slug: str, number: int) -> Iterable[Attempt]:
-    own = Attempt.objects.filter(student=student, exercise__course=course, exercise__slug=slug)
-    return own.filter(pk=number).select_related("exercise")
-
-
-def free_exercise(seat: Seat, slug: str) -> Exercise:
-    exercise = exercise_called.or_404(seat.course.pk, slug)
-    exercise.course = seat.course
-    require_free(seat, exercise)
-    return exercise
-
-
-def named_attempt(request: HttpRequest, student: User | None, slug: str, number: str) -> Attempt:
-    """One of the student's own, if they may use it now."""
-    seat = seat_of(request)
-    attempt = own_attempt.or_404(student.pk if student else 0, seat.course.pk, slug, small_number(number))
-    attempt.exercise.course = seat.course
-    if attempt.sitting_id:
-        require_member(seat)
-    else:
-        require_free(seat, attempt.exercise)
-    return attempt
-
-
 def posted_attempt(request: HttpRequest, course: Course, slug: str) -> tuple[User, Attempt]:
     """The attempt whose numbers the form was showing."""
     student, fields = writer(request), request.POST
     return student, attempt_for(request, student, slug, fields.get("attempt", ""), fields.get("version", ""))
-
-
-def attempt_for(request: HttpRequest, student: User, slug: str, number: str, version: str) -> Attempt:
-    """The one with that number or, without one, the attempt on that version in a lesson."""
-    if number:
-        attempt: Attempt | None = named_attempt(request, student, slug, number)
-    else:
-        exercise = free_exercise(seat_of(request), slug)
-        if attempt := lessons_attempt(student, exercise, small_number(version or "0")):
-            attempt.exercise = exercise
-    if attempt is None:
-        raise Refused(CHANGED)
-    attempt.student = student
-    return attempt
-
-
-def require_code(digest: str) -> None:
-    if not isinstance(exercise_with(digest).question, Code):
-        raise Http404
-
-
-def named_card(request: HttpRequest, slug: str, number: str) -> Card:
-    """That of the attempt with that number or, without one, the card on the exercise's own page."""
-    seat, student = seat_of(request), reader(request)
-    if number:
-        return card_for(seat, named_attempt(request, student, slug, number))
-    card = card_called(seat, student, slug)
-    require_free(seat, card.exercise)
-    return card
-
-
-def shown_digest(request: HttpRequest, course: Course, slug: str, fields: QueryDict) -> str:
-    """The version that the form was showing."""
-    if number := fields.get("attempt"):
-        return named_attempt(request, reader(request), slug, number).digest
-    return free_exercise(seat_of(request), slug).digest
 
 
 @for_readers

@@ -1,6 +1,7 @@
 """Readers' questions about a lesson's paragraphs, and the answers of staff."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -14,18 +15,25 @@ from courseapp.courses.access import ask_to_sign_in, for_readers, for_staff
 from courseapp.courses.contents import page_of
 from courseapp.courses.models import Course, Lesson, Question
 from courseapp.forms import LONGEST_TEXT
+from courseapp.prepared import Prepared
 from courseapp.refusals import Refused
 from grading.text import printable, shortened
 
 MOST_LISTED = 200
 
 
+@Prepared
+def asked_on(lesson: int, student: int | None) -> Iterable[Question]:
+    visible = Q() if student is None else Q(asker=student) | Q(shared=True)
+    return Question.objects.filter(visible, lesson=lesson).select_related("asker", "answerer")
+
+
 def questions_by_anchor(lesson: Lesson, user: User | None, *, is_staff: bool) -> dict[str, list[Question]]:
     """Staff see them all. A student sees their own, and those that staff have shared."""
     threads = defaultdict(list)
     if user:
-        visible = Q() if is_staff else Q(asker=user) | Q(shared=True)
-        for question in lesson.questions.filter(visible).select_related("asker", "answerer"):
+        for question in asked_on(lesson.pk, None if is_staff else user.pk):
+            question.lesson = lesson
             threads[question.anchor].append(question)
     return threads
 
