@@ -15,7 +15,8 @@ from benchmarks.stage import Stage, probed
 RIVALS = ("nbgrader", "otter")
 KEY = """\
 Times are medians, in NumPy cold starts, and a figure in bold misses its target. Growth divides plain times.
-Queries and CPU are the web process's or the command's, and not a worker's. Memory is a whole process's."""
+Queries and CPU are the web process's or the command's, and not a worker's. Memory is a whole process's.
+What is "not run" takes minutes, and runs when `--feature` names it."""
 
 
 def features(sites: Sites, chosen: list[Feature], report: Report) -> None:
@@ -51,8 +52,11 @@ def main() -> int:
     chosen = options.only or (["features"] if options.feature else parts)
 
     def narrowed(everything: list[Feature]) -> list[Feature]:
-        wanted = [words.casefold() for words in options.feature or [""]]
-        return [each for each in everything if any(words in str(each).casefold() for words in wanted)]
+        if not options.feature:
+            return everything
+        wanted = [words.casefold() for words in options.feature]
+        named = (each for each in everything if any(words in str(each).casefold() for words in wanted))
+        return [each._replace(is_small_only=False) for each in named]
 
     if not narrowed(FEATURES + GRADEBOOK):
         parser.error("No feature has those words.")

@@ -42,7 +42,9 @@ class Reply(NamedTuple):
         return json.loads(self.body)
 
     def shows(self, pattern: str) -> "Reply":
-        require(re.search(pattern.encode(), self.body), f"{self.path} does not show {pattern}")
+        if not re.search(pattern.encode(), self.body):
+            notes = BeautifulSoup(self.text, "html.parser").select(".banner, .errorlist, .verdict .reason")
+            raise Wrong(f"{self.path} does not show {pattern}. " + " ".join(note.text for note in notes[:2]))
         return self
 
     def form(self, selector: str = "main form[method=post]") -> dict[str, Any]:

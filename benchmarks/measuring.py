@@ -25,6 +25,7 @@ class Feature(NamedTuple):
     target: float | None = None  # In cold starts.
     repeats: int = 9
     is_tenfold: bool = False  # Later stages are ten times the first, so they are held to growth instead.
+    is_small_only: bool = False  # It would take minutes on the large site.
 
     def __str__(self) -> str:
         return f"{self.area}: {self.name} ({self.by})"
@@ -82,10 +83,12 @@ def measure(features: Iterable[Feature], stages: Sequence[Stage], report: Report
         report.table(area, ["Feature", "By"], [*sizes, "Growth", "Target", "Queries", "Peak MB", "CPU ms"])
         for feature in some:
             try:
-                costs = costs_of(feature, stages)
+                costs = costs_of(feature, stages[:1] if feature.is_small_only else stages)
             except Wrong as wrong:
                 report.row(feature.name, feature.by, report.failed(f"{feature}: {wrong}"))
                 continue
             colds.append(one_cold_start())
             report.colds.append(colds[-1])
-            report.row(feature.name, feature.by, *cells_for(feature, costs, statistics.median(colds), report))
+            cells = cells_for(feature, costs, statistics.median(colds), report)
+            cells[len(costs) : len(costs)] = ["not run"] * (len(stages) - len(costs))
+            report.row(feature.name, feature.by, *cells)

@@ -58,18 +58,17 @@ def publish_course(grader: Grader, correction: bytes = b"") -> None:
 def make(seed: int) -> dict[str, Any]:
     """Every answer goes through the site's own code. Gives what the benchmark must know of the site."""
     rng = Random(seed)
-    with Grader() as grader, transaction.atomic():
+    with Grader() as grader:
         publish_course(grader)
         simulation = Simulation(demo_course(grader), grader)
         students = map(Student.numbered, rng.sample(range(LARGE, 10 * LARGE), SMALL))
         places = {student: simulation.add(student) for student in students}
         study(simulation, places, rng)
         publish_course(grader, b"\nThis has been corrected.\n")
-        facts = facts_of(simulation.course, list(places.values()), rng)
-        connection.run_on_commit.clear()  # Every job is done, so no worker need be woken.
-    return facts
+    return facts_of(simulation.course, list(places.values()), rng)
 
 
+@transaction.atomic
 def study(simulation: Simulation, places: dict[Student, Enrolment], rng: Random) -> None:
     """The first student answers everything. Some essays wait, and the rest of the class does a little."""
     exercises = [each for each in simulation.exercises.values() if each.is_public]
@@ -98,6 +97,7 @@ def study(simulation: Simulation, places: dict[Student, Enrolment], rng: Random)
         store_submission(attempt, essay_on(ESSAY, 0.5, rng)[0], ".", simulation.now)
     while Submission.objects.count() < SENT_EACH * SMALL:
         answer(rng.choice(others), rng.choice(exercises))
+    connection.run_on_commit.clear()  # Every job is done, so no worker need be woken.
 
 
 def answers_of(exercise: Exercise, rng: Random) -> list[tuple[list[str], str]]:

@@ -108,7 +108,7 @@ def demo(stage: Stage) -> None:
 
 
 FEATURES = [
-    Feature(area, name, COMMAND, act, repeats=3, is_tenfold="2,000 questions" in name)
+    Feature(area, name, COMMAND, act, None, 3, act in (convert, check_bank), is_small_only=act is restore)
     for area, name, act in (
         ("Exercises", "`grade` one file", grade),
         ("Exercises", "`grade` a typed answer", grade_typed),

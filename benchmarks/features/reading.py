@@ -25,12 +25,12 @@ student | The course | /api/v1~ | Demo course
 TABLE += """
 Exercises
 keen    | An exercise | ~/exercises/fit-line/ | fit_line
-keen    | Earlier answers | ~/exercises/fit-line/history/ | fit_line
+keen    | Earlier answers | ~/exercises/mean-error/history/ | /submissions/
 student | As a notebook | ~/exercises/fit-line/notebook | nbformat
 student | How a number is read | ~/exercises/held-out-house/echo?text=1/2 | 0.5
 student | The list | /api/v1~/exercises | next_page
 keen    | An exercise | /api/v1~/exercises/fit-line | fit_line
-keen    | Earlier answers | /api/v1~/exercises/fit-line/submissions | received_at
+keen    | Earlier answers | /api/v1~/exercises/mean-error/submissions | received_at
 student | Where an exercise is met | /api/v1/exercises/fit-line/places | demo
 Practice
 keen    | Progress | ~/progress/ | practise
