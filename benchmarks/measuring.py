@@ -35,10 +35,10 @@ def costs_of(feature: Feature, stages: Sequence[Stage]) -> list[Cost]:
     """The median for each stage. Where there are more, the first go only warms it up."""
     goes: dict[Stage, list[Cost]] = {stage: [] for stage in stages}
     spent = dict.fromkeys(stages, 0.0)
-    for stage in stages:
-        stage.next_feature()
     for _ in range(feature.repeats):
         for stage in stages:
+            if not goes[stage]:
+                stage.next_feature()
             if spent[stage] < ENOUGH_SECONDS or (feature.target and len(goes[stage]) < 2):
                 start = time.perf_counter()
                 feature.act(stage)
@@ -49,7 +49,7 @@ def costs_of(feature: Feature, stages: Sequence[Stage]) -> list[Cost]:
             statistics.median(cost.seconds for cost in costs[1:] or costs),
             statistics.median(cost.cpu_seconds for cost in costs[1:] or costs),
             statistics.median_low(cost.queries for cost in costs[1:] or costs),
-            max(cost.megabytes for cost in costs),
+            costs[0].megabytes,  # Later goes start from what earlier ones have left.
         )
         for costs in goes.values()
     ]

@@ -68,7 +68,7 @@ staff   | One student | ~/gradebook/students/{place}/ | Mid-term
 staff   | One cell | ~/gradebook/cells/{column}/{place}/ | Mid-term
 staff   | Columns | ~/gradebook/columns/ | Mid-term
 staff   | Entering marks from paper | ~/gradebook/columns/{paper}/marks/ | Simulated Student
-staff   | The first page | /api/v1~/gradebook | Simulated Student
+staff   | The first page | /api/v1~/gradebook | Simulated
 Assessments
 staff   | The list | ~/assessments/ | Mid-term
 staff   | Questions | ~/assessments/{exam}/ | Mid-term
