@@ -46,16 +46,8 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     if name.startswith("-") or (name == "help" and not rest):
         return overview(name)
-    if name not in COMMANDS or (name == "check" and "--deploy" in rest):
-        from django.core.management import execute_from_command_line
-
-        execute_from_command_line(["fitmark", name, *rest])
-        return 0
-    command = import_module(f"courseapp.commands.{name}")
-    parser = argparse.ArgumentParser(f"fitmark {name}", description=COMMANDS[name].capitalize() + ".")
-    command.add_arguments(parser)
     try:
-        return int(command.run(parser.parse_intermixed_args(rest)))
+        return run(name, rest)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the last flush would fail too.
         return 1
@@ -64,6 +56,18 @@ def main(argv: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def run(name: str, rest: list[str]) -> int:
+    if name not in COMMANDS or (name == "check" and "--deploy" in rest):
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["fitmark", name, *rest])
+        return 0
+    command, purpose = import_module(f"courseapp.commands.{name}"), COMMANDS[name]
+    parser = argparse.ArgumentParser(f"fitmark {name}", description=f"{purpose[0].upper()}{purpose[1:]}.")
+    command.add_arguments(parser)
+    return int(command.run(parser.parse_intermixed_args(rest)))
 
 
 def overview(option: str) -> int:

@@ -1,24 +1,49 @@
 """Settings come from the environment, and every default is safe. docs/settings.md lists them."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from csp.constants import NONCE, NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
 
+from courseapp.cli import Refusal
 from courseapp.home import home, secret_key
+
+Value = TypeVar("Value")
 
 env = environ.FileAwareEnv()  # NAME_FILE names a file that holds the value of NAME.
 PACKAGE = Path(__file__).parent
 HOME = home()
+SWITCH = {
+    "on": True,
+    "true": True,
+    "yes": True,
+    "1": True,
+    "off": False,
+    "false": False,
+    "no": False,
+    "0": False,
+}
+
+
+def setting(name: str, read: Callable[[str], Value], default: str, wanted: str) -> Value:
+    """An empty one has its default."""
+    text = env.str(name, "").strip() or default
+    try:
+        return read(text)
+    except (ValueError, KeyError, OSError) as error:
+        raise Refusal(f"{name} is {text!r}. Give {wanted}.") from error
+
 
 SECRET_KEY = secret_key()
 DEBUG = False
 
 # The address that people type, when that is not this machine's loopback.
 PUBLIC_URL = env.str("FITMARK_URL", "").rstrip("/")
-TRUSTED_PROXIES = env.int("FITMARK_PROXIES", 0)
+TRUSTED_PROXIES = setting("FITMARK_PROXIES", int, "0", "a whole number")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
@@ -33,6 +58,8 @@ if SESSION_COOKIE_SECURE:
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 if env.str("DATABASE_URL", ""):
+    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://")):
+        raise Refusal("DATABASE_URL must start with postgres://. Leave it unset for SQLite.")
     DATABASES = {"default": env.db() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         # A machine that vanishes in the middle of a transaction must not keep a student's rows locked.
@@ -62,7 +89,7 @@ WAITING_THREADS = 8  # Of those, how many may wait for a verdict.
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:
     if not PUBLIC_URL:
-        raise ImproperlyConfigured("EMAIL_URL needs FITMARK_URL, which the links in mail start with.")
+        raise Refusal("EMAIL_URL needs FITMARK_URL, which the links in mail start with.")
     vars().update({name: value for name, value in env.email().items() if value})
     DEFAULT_FROM_EMAIL = env.str("FITMARK_MAIL_FROM", "") or f"fitmark@{urlsplit(PUBLIC_URL).hostname}"
 EMAIL_TIMEOUT = 20
@@ -73,10 +100,9 @@ SSO_CLIENT_ID = env.str("FITMARK_SSO_CLIENT_ID", "")
 SSO_CLIENT_SECRET = env.str("FITMARK_SSO_CLIENT_SECRET", "")
 SSO_NAME = env.str("FITMARK_SSO_NAME", "") or "single sign-on"
 if SSO_ISSUER and not (SSO_CLIENT_ID and SSO_CLIENT_SECRET):
-    raise ImproperlyConfigured(
-        "FITMARK_SSO_ISSUER needs FITMARK_SSO_CLIENT_ID and FITMARK_SSO_CLIENT_SECRET."
-    )
-REGISTRATION = env.bool("FITMARK_REGISTRATION", True)  # Whether anyone may make an account with a password.
+    raise Refusal("FITMARK_SSO_ISSUER needs FITMARK_SSO_CLIENT_ID and FITMARK_SSO_CLIENT_SECRET.")
+# Whether anyone may make an account with a password.
+REGISTRATION = setting("FITMARK_REGISTRATION", lambda text: SWITCH[text.lower()], "on", "on or off")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -171,7 +197,7 @@ CONTENT_SECURITY_POLICY = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
-TIME_ZONE = env.str("FITMARK_TIME_ZONE", "UTC")
+TIME_ZONE = setting("FITMARK_TIME_ZONE", ZoneInfo, "UTC", "a zone such as Africa/Lagos").key
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
