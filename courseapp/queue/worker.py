@@ -7,6 +7,7 @@ import threading
 import traceback
 from collections.abc import Iterable
 from datetime import timedelta
+from itertools import count
 
 from django.db import Error, close_old_connections, connection
 from django.utils import timezone
@@ -77,17 +78,15 @@ class Service(Runner):
         self.tasks = tasks.TaskRunner(grader, self.stopping)
         self.heart = threading.Thread(target=self.beat_until_stopped, name="heartbeat", daemon=True)
 
-    def prove_sandbox(self) -> None:
+    def prove_sandbox(self, weights: Iterable[Weight] = Weight) -> None:
         try:
-            for weight in Weight:
-                self.grader.sandbox.parent(weight)
             self_test(self.grader.sandbox)
-            for weight in Weight:
+            for weight in weights:
                 with self.grader.sandbox.child(weight, Limits()):
                     pass  # Waits until the parent is warm, so that no student has to.
             self.problem = ""
         except Exception as problem:  # Whatever it is, the heart must go on beating, to report it.
-            if self.problem != str(problem):
+            if self.problem != str(problem) and not self.stopping.is_set():
                 log.error("Code cannot be graded here, so submissions will wait. %s", problem)
             self.problem = str(problem) or repr(problem)
 
@@ -134,18 +133,22 @@ class Service(Runner):
             self.drain_aside()
 
     def beat_until_stopped(self) -> None:
-        beats = 0
-        while not self.stopping.is_set():
-            if self.problem and beats % BEATS_BETWEEN_SELF_TESTS == 0:
-                self.prove_sandbox()
-                self.drain_aside()
+        # Grading starts as soon as the sandbox is proved, and the heavier libraries warm up meanwhile.
+        self.prove_sandbox([])
+        if not self.problem:
+            threading.Thread(target=self.prove_sandbox, name="warming", daemon=True).start()
+        self.drain_aside()
+        for beats in count(1):
             try:
                 self.beat()
             except Error as error:
                 log.warning("The database cannot be reached: %s", error)
                 connection.close()
-            beats += 1
-            self.stopping.wait(BEAT_SECONDS)
+            if self.stopping.wait(BEAT_SECONDS):
+                return
+            if self.problem and beats % BEATS_BETWEEN_SELF_TESTS == 0:
+                self.prove_sandbox()
+                self.drain_aside()
 
     def stop(self) -> None:
         self.stopping.set()
