@@ -11,6 +11,9 @@ FAILURES = """async (rules) => {
   const found = await axe.run({runOnly: rules, resultTypes: ["violations"], selectors: false});
   return found.violations.map(({id, nodes}) => ({id, nodes: nodes.map(({html}) => ({html}))}));
 }"""
+EXCESS_WIDTH = """document.fonts.ready.then(
+  () => document.documentElement.scrollWidth - document.documentElement.clientWidth
+)"""
 
 
 def violations(page, rules=EVERY_RULE):
@@ -34,8 +37,9 @@ def flaws_on_a_phone(page):
     for scheme, rules in ("dark", COLOUR_RULES), ("light", EVERY_RULE):
         page.emulate_media(color_scheme=scheme)
         flaws += [f"{scheme}: {violation}" for violation in violations(page, rules)]
-        if excess := page.evaluate(
-            "document.documentElement.scrollWidth - document.documentElement.clientWidth"
-        ):
-            flaws.append(f"{scheme}: scrolls sideways by {excess} px")
-    return flaws
+    return flaws + overflow(page)
+
+
+def overflow(page):
+    excess = page.evaluate(EXCESS_WIDTH)
+    return [f"scrolls sideways by {excess} px"] if excess else []

@@ -93,7 +93,6 @@ KINDS = {
 @pytest.mark.parametrize(("exercise", "work", "status"), KINDS.values(), ids=KINDS)
 def test_a_kind_can_be_completed_by_keyboard_alone(guest, exercise, work, status):
     card = open_exercise(guest, exercise)
-    assert violations(guest) == []
     work(card)
     press_until_on(card.get_by_role("button", name="Submit"))
     guest.keyboard.press("Enter")

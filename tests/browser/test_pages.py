@@ -1,14 +1,11 @@
-"""Every type of page is accessible and fits a phone, in light and in dark."""
+"""The real lessons, a guest's pages, errors and verdicts are accessible and fit a phone, light and dark."""
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import (
-    FIT_LINE,
     answer,
-    ask,
     editor_in,
-    follow,
     open_exercise,
     open_lesson,
     press,
@@ -65,32 +62,3 @@ def test_a_verdict_in_several_parts(guest):
     verdict = submit(open_exercise(guest, "best-of-the-guesses"), "incorrect")
     expect(verdict.locator(".part")).to_have_count(2)
     assert flaws_on_a_phone(guest) == []
-
-
-def test_the_pages_of_a_students_work(student):
-    follow(answer(student, "fit-line", FIT_LINE, "correct"), "Earlier answers")
-    assert flaws_on_a_phone(student) == []
-    student.locator("tbody a").click()
-    assert flaws_on_a_phone(student) == []
-    follow(student, "Practice")
-    assert flaws_on_a_phone(student) == []
-    press(student, "Practise")
-    assert flaws_on_a_phone(student) == []
-    follow(student, "Student One")
-    assert flaws_on_a_phone(student) == []
-
-
-def test_the_pages_of_an_instructor(student, instructor, email):
-    answer(student, "audit-a-report", "The test rows were used twice.", "")
-    open_lesson(student, "lines")
-    ask(student, "Is the street real?")
-    instructor.goto(f"{COURSE}/inbox/")
-    assert flaws_on_a_phone(instructor) == []
-    instructor.goto(f"{COURSE}/gradebook/?find=nobody")
-    assert flaws_on_a_phone(instructor) == []
-    instructor.goto(f"{COURSE}/gradebook/?find={email}")
-    assert flaws_on_a_phone(instructor) == []
-    follow(instructor, "Student One")
-    assert flaws_on_a_phone(instructor) == []
-    instructor.locator("tbody a").click()
-    assert flaws_on_a_phone(instructor) == []

@@ -54,6 +54,7 @@ def start_the_course(instructor, site):
     instructor.field("Time zone").select_option("Europe/London")
     instructor.press("Start the course")
     instructor.sees("Only you can see this course")
+    instructor.looks_closely()
     empty_pages = {
         "Assessments": "Start with a homework",
         "Gradebook": "No student has joined yet",
@@ -67,6 +68,7 @@ def start_the_course(instructor, site):
     for tab, guidance in empty_pages.items():
         instructor.follow(tab)
         instructor.sees(guidance)
+        instructor.looks_closely()
 
 
 def join(person, link, name, email):

@@ -1,27 +1,26 @@
-"""Someone who gets about a site by its links and buttons alone, on a phone. Each new page is audited."""
+"""Someone who gets about a site by its links and buttons alone, on a phone.
+
+Every page must fit. test_every_page.py audits what an address shows in a course that is under way, so axe
+runs here on the rest: a form's own reply, a running clock, and the pages of an empty course.
+"""
 
 import re
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
 from tests.browser import audit
 from tests.browser.actions import press
 
-# An empty page and a full one are two pages.
-PARTS = ["table", "form", ".banner", ".warning", ".exercise", ".next", "[role=timer]", "[type=date]"]
-SHAPE = "(parts) => parts.filter((part) => document.querySelector(`main ${part}`))"
-
 
 class Tour:
     def __init__(self):
         self.flaws = {}
 
-    def look_at(self, page):
+    def look_at(self, page, *, closely=False):
         page.wait_for_url(lambda url: "/tasks/" not in url)
-        path = re.sub(r"/(\d+|[\w-]{32})/", "/…/", urlsplit(page.url).path)  # Without ids and tokens.
-        if (key := " ".join([path, *page.evaluate(SHAPE, PARTS)])) not in self.flaws:
-            self.flaws[key] = audit.flaws_on_a_phone(page)
+        is_audited = closely or page.locator("[role=timer]").count()
+        flaws = audit.flaws_on_a_phone(page) if is_audited else audit.overflow(page)
+        self.flaws.setdefault(page.url, []).extend(flaws)
 
 
 class Tourist:
@@ -47,9 +46,13 @@ class Tourist:
         self.leave(self.page.keyboard.press, key)
 
     def leave(self, action, *arguments):
-        with self.page.expect_navigation():
+        with self.page.expect_navigation() as arrival:
             action(*arguments)
-        self.tour.look_at(self.page)
+        reply = arrival.value
+        self.tour.look_at(self.page, closely=bool(reply) and reply.request.method == "POST")
+
+    def looks_closely(self):
+        self.tour.look_at(self.page, closely=True)
 
     def field(self, label):
         return self.main.get_by_label(re.compile(f"^\\s*{re.escape(label)}")).first
