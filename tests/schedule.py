@@ -12,16 +12,16 @@ GROUPS = [
     ["browser/"],
     ["system/test_drill.py"],
     ["browser/test_term.py"],
-    ["system/test_one_machine.py"],
     ["courseapp/operations/"],
+    ["system/test_one_machine.py"],
     ["courseapp/access/"],
     ["system/test_at_scale.py"],
     ["browser/test_lti.py", "browser/test_sso.py", "browser/test_folder_preview.py"],
+    ["browser/test_every_page.py"],
     ["grading/sandbox/"],
     ["commands/test_demo.py"],
     ["commands/test_check.py"],
-    ["system/test_notebook.py"],
-    ["system/test_wheel.py"],
+    ["system/test_notebook.py", "system/test_wheel.py"],
 ]
 PLACES = {f"tests/{prefix}": place for place, group in enumerate(GROUPS) for prefix in group}
 

@@ -1,19 +1,22 @@
 """Keys and references reach neither a browser, before their release, nor a student's code."""
 
 import re
+import shutil
 
 import pytest
+from django.core.management import call_command
 
 from courseapp.attempts.models import Attempt
 from courseapp.courses.contents import exercise_with, lessons_variant, variant_in
 from courseapp.courses.models import Course, Exercise
-from courseapp.courses.publishing import publish
 from courseapp.queue import jobs
 from courseapp.templatetags.text import inline, markdown
 from exercises.folder import BUILT_IN, Folder
 from grading.verdict import fault
 from tests.courseapp.people import COURSE, SCRIPT, Person, hidden_fields, newest
 from tests.courseapp.small_course import FAULTY_REFERENCE, RIGHT_CODE, SLUGS, WRONG_CODE, edited
+from tests.forked import run_fitmark
+from tests.hosts import ON_SQLITE, environment
 
 HIDDEN = ("WORKED", "BECAUSE", "REFERENCE", "RUBRIC", "FAULTY")
 
@@ -36,8 +39,10 @@ def secrets_of(exercise, variant):
     return {letters(text) for text in texts if text}
 
 
-def test_no_page_of_the_built_in_course_holds_anything_unreleased(db, grader):
-    publish(Folder(BUILT_IN), BUILT_IN.name, grader, is_trusted=True)
+def test_no_page_of_the_built_in_course_holds_anything_unreleased(db, first_home, tmp_path):
+    env = environment(shutil.copytree(first_home, tmp_path / "home"), **ON_SQLITE)
+    assert run_fitmark("dumpdata", "courses", "--output", tmp_path / "rows.json", env=env).returncode == 0
+    call_command("loaddata", tmp_path / "rows.json", verbosity=0)
     course, student = Course.objects.get(), Person.with_account("Student One", "student@example.org")
     lessons = {
         lesson.pk: letters(student.get(lesson.get_absolute_url()).text) for lesson in course.lessons.all()

@@ -17,9 +17,8 @@ from tests.visitor import COURSE, Visitor
 
 
 @pytest.fixture(scope="module")
-def site(serving, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("site")) as site:
-        yield site
+def site(installed_site):
+    return installed_site
 
 
 @pytest.fixture(scope="module")

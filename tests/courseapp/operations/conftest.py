@@ -1,3 +1,5 @@
+import shutil
+from functools import cache
 from itertools import count
 
 import psycopg
@@ -21,10 +23,10 @@ def new_database():
     numbers = count()
     with postgres_server() as url:
 
-        def new_database():
+        def new_database(like="template1"):
             name = f"site_{next(numbers)}"
             with psycopg.connect(url, autocommit=True) as server:
-                server.execute(f"CREATE DATABASE {name}")
+                server.execute(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2]}")
             return url.removesuffix("postgres") + name
 
         yield new_database
@@ -32,8 +34,8 @@ def new_database():
 
 @pytest.fixture(scope="package")
 def new_home(tmp_path_factory, request):
-    def new_home(kind="sqlite"):
-        url = request.getfixturevalue("new_database")() if kind == "postgresql" else ""
+    def new_home(kind="sqlite", *like):
+        url = request.getfixturevalue("new_database")(*like) if kind == "postgresql" else ""
         return Home(tmp_path_factory.mktemp("site") / "home", url)
 
     return new_home
@@ -51,3 +53,21 @@ def original(new_home):
 def backup(original):
     original.succeed("backup", file := original.folder.with_name("site.zip"))
     return file
+
+
+@pytest.fixture(scope="package")
+def new_restored(new_home, backup):
+    """The backup is restored once to each kind of database, and each caller gets a copy of that."""
+
+    @cache
+    def first(kind):
+        home = new_home(kind)
+        home.succeed("restore", backup)
+        return home
+
+    def new_restored(kind):
+        home = new_home(kind, first(kind).url)
+        shutil.copytree(first(kind).folder, home.folder, dirs_exist_ok=True)
+        return home
+
+    return new_restored

@@ -40,15 +40,12 @@ def rewritten(backup, target, change):
 
 
 @pytest.fixture(scope="module", params=BOTH)
-def restored(request, new_home, backup):
-    home = new_home(request.param)
-    home.succeed("restore", backup)
-    return home
+def restored(request, new_restored):
+    return new_restored(request.param)
 
 
-def test_a_site_goes_to_postgresql_and_back_with_every_row_equal(original, backup, new_home, tmp_path):
-    there, back = new_home("postgresql"), new_home()
-    there.succeed("restore", backup)
+def test_a_site_goes_to_postgresql_and_back_with_every_row_equal(original, new_restored, new_home, tmp_path):
+    there, back = new_restored("postgresql"), new_home()
     there.succeed("backup", tmp_path / "there.zip")
     back.succeed("restore", tmp_path / "there.zip")
     assert comparable(back.tables()) == comparable(original.tables())
@@ -146,10 +143,9 @@ def test_backup_replaces_nothing_but_a_backup_and_needs_a_site(original, new_hom
 
 
 @pytest.mark.parametrize("kind", BOTH)
-def test_a_backup_is_of_one_moment_and_holds_up_no_writer(kind, new_home, backup, tmp_path):
+def test_a_backup_is_of_one_moment_and_holds_up_no_writer(kind, new_restored, tmp_path):
     """Each transaction raises one number in the first table that is saved, and one in the last."""
-    home, stop, written = new_home(kind), threading.Event(), []
-    home.succeed("restore", backup)
+    home, stop, written = new_restored(kind), threading.Event(), []
 
     def write():
         with home.connect() as database:
