@@ -10,10 +10,13 @@ from tests import hosts
 pytest_plugins = ["tests.schedule"]
 
 
-def pytest_collection_finish():
-    # What is imported by now stays to the end, so the garbage collector need not go through it again.
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    """What collection imports stays to the end, so the garbage collector need not keep going through it."""
+    gc.set_threshold(50_000, 20, 20)
+    report = yield
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    return report
 
 
 @pytest.fixture(scope="session")
