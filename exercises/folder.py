@@ -91,7 +91,7 @@ class Folder:
         found = (self.files(home, end) for home in ("lessons", "exercises") for end in (".markdown", ".txt"))
         return [path for files in found for path in files.values() if path.name.lower().endswith(MISNAMED)]
 
-    def contents(self) -> dict[str, bytes]:
+    def paths(self) -> dict[str, Path]:
         """Every file of the course, by its path in the folder."""
         groups = (
             self.files("", ".md"),
@@ -101,8 +101,10 @@ class Folder:
             self.data_files,
             self.image_files,
         )
-        paths = (path for group in groups for path in group.values())
-        return {self.name_of(path): self.bytes_in(path, MAX_BYTES) for path in paths}
+        return {self.name_of(path): path for group in groups for path in group.values()}
+
+    def contents(self) -> dict[str, bytes]:
+        return {name: self.bytes_in(path, MAX_BYTES) for name, path in self.paths().items()}
 
     def digest(self) -> str:
         """Changes whenever a file of the course does."""

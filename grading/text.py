@@ -4,6 +4,7 @@ import re
 
 # PostgreSQL refuses NUL and lone surrogates, and a terminal obeys the other control characters.
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+MOST_NAMED = 10
 
 
 def unix_newlines(text: str) -> str:
@@ -24,3 +25,8 @@ def quoted(text: str, limit: int = 60) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(names: list[str]) -> str:
+    more = len(names) - MOST_NAMED
+    return ", ".join(names[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -17,14 +17,14 @@ from courseapp.authoring.items import (
 )
 from courseapp.authoring.mentions import placed_in
 from courseapp.authoring.shelf import Shelf, as_text, batches
-from courseapp.courses.publishing import Publication, listed, publish_changes
+from courseapp.courses.publishing import Publication, publish_changes
 from courseapp.courses.sources import blob_digest
 from courseapp.queue.models import Task
 from courseapp.queue.tasks import Work, start_task
 from courseapp.refusals import Refused
 from exercises.checking import Problems
 from exercises.lesson_html import GLOSSARY_LINK
-from grading.text import counted, printable
+from grading.text import counted, listed, printable
 
 Outcome = dict[str, Any]
 

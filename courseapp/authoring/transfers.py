@@ -16,6 +16,7 @@ from courseapp.queue.tasks import Work
 from courseapp.refusals import Refused
 from exercises.archives import BadArchive, unzipped
 from exercises.banks import BadBank, convert_bank
+from exercises.left_out import left_out
 from exercises.problems import Unsound
 
 MOST_COMPARED = 100  # Changed files whose lines are shown.
@@ -65,8 +66,8 @@ def import_bank(work: Work, number: int) -> Outcome:
         return finish(upload, lists | {"notes": bank.notes})
 
 
-def course_in(data: bytes) -> dict[str, bytes]:
-    """The course's files, wherever its folder is in the zip file. Raises `BadArchive`."""
+def folder_in(data: bytes) -> dict[str, bytes]:
+    """All that is in the course's folder, wherever that is in the zip file. Raises `BadArchive`."""
     files = unzipped(data)
     homes = [path[: -len("course.md")] for path in files if path.lower().rpartition("/")[2] == "course.md"]
     home = min(homes, key=len, default=None)
@@ -74,8 +75,12 @@ def course_in(data: bytes) -> dict[str, bytes]:
         raise BadArchive("There is no course.md in it. If it holds questions, upload it as a question bank.")
     if not all(other.startswith(home) for other in homes):
         raise BadArchive("It holds more than one course.md. Zip one course at a time.")
-    inside = {path.removeprefix(home): content for path, content in files.items() if path.startswith(home)}
-    inside = {path: content for path, content in inside.items() if OF_A_COURSE.fullmatch(path)}
+    return {path.removeprefix(home): content for path, content in files.items() if path.startswith(home)}
+
+
+def course_in(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Those that are where a course has its files. Raises `BadArchive`."""
+    inside = {path: content for path, content in files.items() if OF_A_COURSE.fullmatch(path)}
     if any(len(path.encode()) > LONGEST_NAME_BYTES for path in inside):
         raise BadArchive(f"A file in it has a name of more than {LONGEST_NAME_BYTES} letters.")
     return inside
@@ -84,12 +89,14 @@ def course_in(data: bytes) -> dict[str, bytes]:
 def compare_zip(work: Work, number: int) -> Outcome:
     upload, course = upload_for(work, number), work.task.course
     try:
-        with folder_of(course_in(bytes(upload.content))) as folder:
+        sent = folder_in(bytes(upload.content))
+        with folder_of(course_in(sent)) as folder:
             files = folder.contents()
     except (BadArchive, Unsound) as problem:
         return finish(upload, {"problem": str(problem)})
     # The digest was read before the files are, so a change in between is found when this is published.
     report: dict[str, Any] = {"base": course.digest, "differences": [], "texts": {}}
+    report["left_out"] = left_out(sent, files)
     for found in differences(course, files):
         overwritten = found.overwrites.author.name if found.overwrites and found.overwrites.author else ""
         report["differences"].append(vars(found) | {"overwrites": overwritten})
@@ -104,7 +111,7 @@ def publish_zip(work: Work, number: int) -> Outcome:
     if not (upload.content and upload.report):
         return {"url": upload_url(upload)}
     base, author = upload.report["base"], author_of(work)
-    with folder_of(course_in(bytes(upload.content))) as folder:
+    with folder_of(course_in(folder_in(bytes(upload.content)))) as folder:
         outcome = outcome_of(
             work, lambda: publish(folder, course.slug, work.grader, work.report, author, base=base)
         )

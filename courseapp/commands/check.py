@@ -10,6 +10,7 @@ from courseapp.cli import Refusal
 from courseapp.commands.grade import located
 from exercises.checking import Report, check_course, check_exercise
 from exercises.folder import BUILT_IN, Folder
+from exercises.left_out import left_out, paths_in
 from exercises.problems import Unsound
 from grading.engine.grader import Grader
 from grading.sandbox.limits import Lost, SandboxUnavailable
@@ -54,7 +55,10 @@ def run(options: Namespace) -> int:
 def reports_on(target: str, grader: Grader) -> Iterator[Report]:
     try:
         if Path(target).is_dir():
-            yield from check_course(Folder(Path(target)), grader)
+            folder = Folder(Path(target))
+            yield from check_course(folder, grader)
+            if left := left_out(paths_in(folder.root), folder.paths()):
+                print(left, file=sys.stderr)
         else:
             yield check_exercise(*located(target, "a course folder or an exercise's file"), grader)
     except Unsound as unsound:

@@ -1,12 +1,10 @@
 """A course folder on disk, as several commands read it and add to it."""
 
-import os
 from pathlib import Path
 
 from courseapp.cli import Refusal
 from exercises.datasets import MAX_BYTES
 from exercises.folder import Folder
-from grading.text import printable
 
 
 def require_folder(path: Path) -> None:
@@ -20,14 +18,6 @@ def files_in(root: Path) -> dict[str, bytes]:
     folder.course()
     misnamed = {folder.name_of(path): folder.bytes_in(path, MAX_BYTES) for path in folder.misnamed_files()}
     return folder.contents() | misnamed  # The checks will name those.
-
-
-def left_out(root: Path, files: dict[str, bytes]) -> list[str]:
-    """A folder that holds none of the course's files is named once. Hidden files are not named at all."""
-    homes = {path.partition("/")[0] for path in files if "/" in path}
-    paths = [f"{home}/{name}" for home in homes for name in os.listdir(root / home)] + os.listdir(root)
-    unused = sorted(set(paths) - homes - files.keys())
-    return [printable(path) for path in unused if not Path(path).name.startswith((".", "__pycache__"))]
 
 
 def write_new(root: Path, files: dict[str, bytes]) -> None:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from courseapp.cli import Refusal
-from courseapp.commands.course_files import files_in, left_out, require_folder
+from courseapp.commands.course_files import files_in, require_folder
 from courseapp.commands.site import open_site
 from exercises.folder import BUILT_IN, NAME
+from exercises.left_out import left_out, paths_in
 from exercises.problems import Unsound
 from grading.engine.grader import Grader
 from grading.sandbox.limits import Lost, SandboxUnavailable
-from grading.text import counted, printable
+from grading.text import counted, listed, printable
 
 if TYPE_CHECKING:
     from courseapp.courses.differences import Difference
@@ -47,12 +48,12 @@ def sync(options: Namespace, slug: str, files: dict[str, bytes]) -> int:
     open_site()
     from courseapp.courses.differences import differences
     from courseapp.courses.models import Course
-    from courseapp.courses.publishing import Overtaken, listed, publish
+    from courseapp.courses.publishing import Overtaken, publish
     from courseapp.courses.sources import folder_of
 
     course = Course.objects.filter(slug=slug).first()
-    if left := left_out(options.folder, files):
-        print(f"No part of a course, and so left out: {listed(left)}.")
+    if left := left_out(paths_in(options.folder), files):
+        print(left)
     if not (found := differences(course, files)):
         print("Nothing has changed.")
         return 0

@@ -26,8 +26,7 @@ from exercises.checking import Problems
 from exercises.folder import Folder
 from exercises.problems import Unsound
 from grading.engine.grader import Grader
-
-MOST_NAMED = 10
+from grading.text import listed
 
 
 class Overtaken(Refused):
@@ -145,8 +144,3 @@ def in_words(before: Digests, after: Digests) -> str:
         "Removed": [path for path in paths if path not in after],
     }
     return " ".join(["Published.", *(f"{how} {listed(group)}." for how, group in groups.items() if group)])
-
-
-def listed(names: list[str]) -> str:
-    more = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -78,8 +78,11 @@ def test_a_zip_file_shows_what_it_would_change_first(desk, course, student):
     changes = edited(SEVEN, ": 7", ": 8") | {"exercises/blanks.md": None, "exercises/eight.md": FILES[SEVEN]}
     before = published_files(course)
     report = desk.upload(
-        "transfer/zip/upload", "a.zip", as_zip(changes | {".git/x": "", "a.txt": ""}, "term/")
+        "transfer/zip/upload",
+        "a.zip",
+        as_zip(changes | {".git/x": "", "a.txt": "", "data/a.tsv": ""}, "term/"),
     )
+    assert "left out: a.txt, data/a.tsv." in words(report)
     assert titles(report) == ["blanks", "seven", "eight"]
     assert "1 student has answered it" in words(report)
     assert "replaces what Instructor One published" in words(report)
