@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from exercises.plain_words import in_plain_words
 from exercises.problems import Unsound
 from grading.text import printable
 from grading.verdict import Frozen
@@ -107,7 +108,7 @@ class Yaml:
             # A misspelt name is also a missing one, and the misspelling says more.
             first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
         name = next((step for step in reversed(first["loc"]) if isinstance(step, str)), "")
-        text = first["msg"].removeprefix("Value error, ").replace(" after validation", "")
+        text = in_plain_words(first)
         if first["type"] == "extra_forbidden":
             guess = get_close_matches(name, [*model.model_fields, *others], 1)
             text = f"There is no setting `{name}` here." + (f" Did you mean `{guess[0]}`?" if guess else "")

@@ -18,18 +18,38 @@ class Columns(Frozen):
     data: dict[str, list[float]]
     held_out: dict[str, list[float]] = {}
     groups: list[float | str] = []  # The group of each row of `data`.
+    incomplete_rows: int = 0  # Left out, of both datasets.
 
 
 def columns_for(declaration: Declaration, datasets: Mapping[str, Table]) -> Columns:
-    def numbers_from(dataset: str) -> dict[str, list[float]]:
-        return {name: numbers(column(datasets, dataset, name), name) for name in declaration.column_names()}
-
-    held_out, group = declaration.held_out_name(), declaration.group_name()
+    names, held_out, group = declaration.column_names(), declaration.held_out_name(), declaration.group_name()
+    data, incomplete = complete_rows(datasets, declaration.data, names if group is None else [*names, group])
+    others, more = ({}, 0) if held_out is None else complete_rows(datasets, held_out, names)
     return Columns(
-        data=numbers_from(declaration.data),
-        held_out={} if held_out is None else numbers_from(held_out),
-        groups=[] if group is None else groups(column(datasets, declaration.data, group), group),
+        data={name: numbers(data[name], name) for name in names},
+        held_out={name: numbers(values, name) for name, values in others.items()},
+        groups=[] if group is None else groups(data[group], group),
+        incomplete_rows=incomplete + more,
     )
+
+
+def complete_rows(
+    datasets: Mapping[str, Table], dataset: str, names: list[str]
+) -> tuple[dict[str, Array], int]:
+    """The columns without the rows in which any of them has no value, and how many those were."""
+    columns = {name: column(datasets, dataset, name) for name in names}
+    for name, values in columns.items():
+        if not is_text(values) and (huge := np.abs(values) > LARGEST).any():
+            row = huge.argmax() + 1
+            raise BadFigure(f"The column {named(name)} is too large to draw in row {row}; use a larger unit.")
+    gaps = np.any([values == "" if is_text(values) else np.isnan(values) for values in columns.values()], 0)
+    if gaps.all():
+        raise BadFigure(f"No row of {named(dataset)} has a value in each of {listed(columns)}.")
+    return {name: values[~gaps] for name, values in columns.items()}, int(gaps.sum())
+
+
+def is_text(values: Array) -> bool:
+    return values.dtype.kind not in "biuf"
 
 
 def column(datasets: Mapping[str, Table], dataset: str, name: str) -> Array:
@@ -45,20 +65,13 @@ def column(datasets: Mapping[str, Table], dataset: str, name: str) -> Array:
 
 
 def numbers(values: Array, name: str) -> list[float]:
-    if values.dtype.kind not in "biuf":
+    if is_text(values):
         raise BadFigure(f"The column {named(name)} holds text, and the figure needs numbers.")
-    values = values.astype(float)
-    for faulty, problem in (
-        (np.isnan(values), "has no value in row {}; fill it in or delete the row"),
-        (np.abs(values) > LARGEST, "is too large to draw in row {}; use a larger unit"),
-    ):
-        if faulty.any():
-            raise BadFigure(f"The column {named(name)} {problem.format(faulty.argmax() + 1)}.")
-    return list(values.tolist())
+    return list(values.astype(float).tolist())
 
 
 def groups(values: Array, name: str) -> list[float | str]:
-    found: list[float | str] = list(map(str, values) if values.dtype.kind in "OU" else numbers(values, name))
+    found: list[float | str] = list(map(str, values) if is_text(values) else numbers(values, name))
     if not 2 <= (count := len(set(found))) <= MOST_GROUPS:
         raise BadFigure(
             f"`group` needs 2 to {MOST_GROUPS} different values, and {named(name)} has {count:,}."

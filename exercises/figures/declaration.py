@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from exercises.figures.sliders import Declared
+from exercises.plain_words import in_plain_words
 from grading.text import printable, shortened
 
 
@@ -49,5 +50,5 @@ def explained(error: ValidationError, keys: Iterable[str]) -> BadFigure:
         return BadFigure(f"{key} is not a key of this figure. The keys are {known}.")
     if problem["type"] == "missing":
         return BadFigure(f"The figure needs {key}.")
-    cause = problem["msg"].removeprefix("Value error, ")
+    cause = in_plain_words(problem).removesuffix(".")
     return BadFigure(f"In {key}, {cause[0].lower()}{cause[1:]}." if path else f"{cause}.")

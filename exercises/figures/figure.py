@@ -49,6 +49,10 @@ class Figure(Frozen):
 
     @property
     def caption(self) -> str:
+        if gaps := self.columns.incomplete_rows:
+            return (
+                f"{self.declaration.caption} (This leaves out {counted(gaps, 'row')} with a missing value.)"
+            )
         return self.declaration.caption
 
     @property

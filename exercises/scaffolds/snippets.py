@@ -5,7 +5,7 @@ import numpy as np
 from exercises.datasets import BadDataset
 from exercises.scaffolds.splitting import is_text
 from exercises.writing import fenced, settings_text
-from grading.values.types import Table
+from grading.values.types import Array, Table
 
 
 def figure_of(name: str, table: Table) -> str:
@@ -13,15 +13,23 @@ def figure_of(name: str, table: Table) -> str:
     columns = {
         heading: values
         for heading, values in table.columns.items()
-        if not is_text(values) and not np.isnan(values).any() and len(set(values)) > 1
+        if not is_text(values) and len(set(values[~np.isnan(values)])) > 1
     }
     if len(columns) < 2:
-        raise BadDataset(f"A figure needs two columns of numbers with no empty cell, and {name} has fewer.")
+        raise BadDataset(f"A figure needs two columns of numbers that vary, and {name} has fewer.")
     y, targets = columns.popitem()
-    x = max(columns, key=lambda heading: abs(np.corrcoef(columns[heading], targets)[0, 1]))
+    x = max(columns, key=lambda heading: likeness(columns[heading], targets))
     settings = settings_text({"model": "least-squares", "data": name, "x": x, "y": y})
     caption = "caption: Raise the degree, and watch the errors."
     return fenced(f"{settings}degree: {{from: 1, to: 6}}\n{caption}", "figure")
+
+
+def likeness(values: Array, targets: Array) -> float:
+    """The size of their correlation, over the rows that have both."""
+    both = ~np.isnan(values + targets)
+    if len(set(values[both])) < 2 or len(set(targets[both])) < 2:
+        return 0
+    return float(abs(np.corrcoef(values[both], targets[both])[0, 1]))
 
 
 def working_of(name: str, label: str) -> str:
