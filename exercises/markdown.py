@@ -8,6 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.common import normalize_url
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -26,6 +27,10 @@ MARKUP = re.compile(
     r"[\\`\[\]$|\"]|(?<!\w)'|'(?!\w)|(?<! )\*|\*(?! )|(?<![^\W_])_|_(?![^\W_])|<(?! )|&(?=#?\w+;)"
 )
 LINE_START = re.compile(r"^( *(?:\d+(?=[.)](?: |$))|(?=[#>~=*]|[-+](?![\w.]))))", re.MULTILINE)
+TEX_INLINE = re.compile(r"\\\(((?:[^\\$`]|\\[^()])++)\\\)")
+TEX_DISPLAY = re.compile(r"\\\[((?:[^\\$`]|\\[^\[\]])++)\\\]")
+# Markdown escapes a square bracket as TeX opens a display, so what is inside must decide.
+SIGN_OF_TEX = re.compile(r"\\[a-zA-Z]|[=^]|_\{|\A\n")
 UNCURLED = str.maketrans("‘’“”", "''\"\"")
 OPENING_BRACES = re.compile(r"\{\{ (?! *exercise )", re.IGNORECASE)
 # With ../ in front, an editor's own preview finds the file too.
@@ -86,6 +91,22 @@ def link(renderer: Any, tokens: Sequence[Token], place: int, *others: Any) -> st
     return "<a>" if is_data else str(renderer.renderToken(tokens, place, *others))
 
 
+def tex_brackets(state: StateInline, silent: bool) -> bool:
+    """Maths between \\( and \\), or \\[ and \\]. The texmath plug-in would take every escaped bracket for it."""
+    inline = TEX_INLINE.match(state.src, state.pos, state.posMax)
+    found = inline or TEX_DISPLAY.match(state.src, state.pos, state.posMax)
+    if not found or not (inline or SIGN_OF_TEX.search(found[1])):
+        return False
+    if not silent:
+        state.push("math_inline" if inline else "math_display", "math", 0).content = found[1].strip()
+    state.pos = found.end()
+    return True
+
+
+def display(renderer: Any, tokens: Sequence[Token], place: int, *_: Any) -> str:
+    return f'<span class="math block">{maths(tokens[place].content, {"display_mode": True})}</span>'
+
+
 def new_parser() -> MarkdownIt:
     parser = Parser("commonmark", {"html": False, "typographer": True, "highlight": highlighted})
     parser.enable(["table", "smartquotes"])
@@ -93,6 +114,8 @@ def new_parser() -> MarkdownIt:
     parser.add_render_rule("link_open", link)
     # With spaces or digits allowed beside the signs, "$5 and $10" would be taken for maths.
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, renderer=maths)
+    parser.inline.ruler.before("escape", "tex_brackets", tex_brackets)
+    parser.add_render_rule("math_display", display)
     # What can scroll sideways on a phone must be reachable by keyboard.
     parser.add_render_rule("table_open", lambda *_: '<div class="scrolls" tabindex="0"><table>')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
@@ -139,7 +162,8 @@ def words_of(tokens: Sequence[Token]) -> str:
 
 def escaped(text: str) -> str:
     """Markdown that gives no character of the text a meaning. Placeholders keep theirs."""
-    return LINE_START.sub(r"\1\\", MARKUP.sub(r"\\\g<0>", text))
+    text = LINE_START.sub(r"\1\\", MARKUP.sub(r"\\\g<0>", text))
+    return text.replace("\\[", "&#91;") if "\\]" in text and SIGN_OF_TEX.search(text) else text
 
 
 def visible(text: str) -> str:
