@@ -1,14 +1,13 @@
 """The things in a library, and the files that each is made of."""
 
 import re
-import unicodedata
 from collections.abc import Container
-from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
 from courseapp.courses.models import Course
 from exercises.folder import SECRET
+from exercises.names import first_free, folded
 
 EXERCISES, LESSONS, DATA, IMAGES, PAGES = "exercises", "lessons", "data", "images", "pages"
 NOUNS = {EXERCISES: "exercise", LESSONS: "lesson", DATA: "dataset", IMAGES: "image", PAGES: "page"}
@@ -69,7 +68,5 @@ def item_of(key: str) -> Item:
 
 def free_name(words: str, taken: Container[str], otherwise: str, ending: str = "") -> str:
     """A name that is safe in a path, whatever the words hold."""
-    letters = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode().lower()
-    stem = "-".join(re.findall("[a-z0-9_]+", letters.replace("'", "")))[:50].strip("-_") or otherwise
-    names = (stem + f"-{copy}" * (copy > 1) + ending for copy in count(1))
-    return next(name for name in names if name not in taken)
+    stem = "-".join(re.findall("[a-z0-9_]+", folded(words)))[:50].strip("-_") or otherwise
+    return first_free(stem, taken, ending)

@@ -1,10 +1,9 @@
 """Turn a bank into files of a course folder. Each exercise is read back and tried first."""
 
 import re
-import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from itertools import count
 from random import Random
 
 from exercises import archives, images, markdown
@@ -14,6 +13,7 @@ from exercises.banks.texts import Texts
 from exercises.building import self_test
 from exercises.exercise import Exercise, read_exercise
 from exercises.folder import MAX_TEXT_BYTES
+from exercises.names import first_free, folded
 from exercises.placeholders import substituted
 from exercises.problems import Unsound
 from exercises.variants import NoVariant, dealt
@@ -57,7 +57,7 @@ def convert_bank(
     bank, beside = read_bank(data)
     conversion = Conversion(on_one_line(bank.title, 200) or UNTITLED, notes=list(map(printable, bank.notes)))
     find_file, total, used = file_finder(beside), len(bank.entries), set(taken)
-    size = 0
+    size, titles = 0, Counter[str]()
     for number, entry in enumerate(bank.entries, 1):
         texts, where = Texts(find_file), on_one_line(entry.where, 200)
         try:
@@ -65,6 +65,9 @@ def convert_bank(
             title = on_one_line(question.name, 200) or title_from(question.prompt)
             # The number keeps the questions in the source's order.
             id = free_id(f"{number:0{len(str(total))}}", title, used)
+            titles[title] += 1
+            if titles[title] > 1 and not question.name:
+                title += f" ({titles[title]})"
             text = written(question, title, texts)
             kind = tried(id, text, texts).question.kind
         except Skip as reason:
@@ -96,9 +99,8 @@ def title_from(prompt: str) -> str:
 
 
 def free_id(number: str, title: str, used: set[str]) -> str:
-    letters = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode().lower()
-    stem = "-".join([number, *re.findall("[a-z0-9]+", letters.replace("'", ""))[:6]])[:50].rstrip("-")
-    return next(id for copy in count(1) if (id := stem + f"-{copy}" * (copy > 1)) not in used)
+    stem = "-".join([number, *re.findall("[a-z0-9]+", folded(title))[:6]])[:50].rstrip("-")
+    return first_free(stem, used)
 
 
 def written(question: Question, title: str, texts: Texts) -> str:

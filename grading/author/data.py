@@ -27,6 +27,8 @@ class Dataset:
     def __init__(self, name: str) -> None:
         table = shelf.tables.get(name.casefold())
         if table is None:
+            if (bare := name.removesuffix(SECRET_SUFFIX)).casefold().endswith(".csv"):
+                raise AuthorError(f'Name the dataset without its ending: "{bare[:-4]}", and not "{bare}".')
             raise AuthorError(f"There is no data/{name}.csv. The name must stand in this file, in quotes.")
         self.name, self.table = name, table
         self.by_name = {column.casefold(): values for column, values in table.columns.items()}

@@ -165,6 +165,8 @@ def test_a_lesson_places_an_imported_question(instructor, course):
     expect(editor_of(page, "prompt")).to_be_visible()
     page.get_by_label("What to insert").select_option("1-sum")
     press(page, "Insert")
+    assert page.locator("textarea[name=prompt]").input_value().endswith("\n\n{{ exercise 1-sum }}\n")
+    assert "\n\n\n" not in page.locator("textarea[name=prompt]").input_value()
     page.locator(".placed").scroll_into_view_if_needed()
     card_on(page, "1-sum").get_by_role("textbox").fill("7")
     submit(card_on(page, "1-sum"), "correct")

@@ -15,6 +15,10 @@ function loadBundle() {
   }));
 }
 
+export function selectionIn(textarea) {
+  return editors.get(textarea)?.view.state.selection.main ?? { from: textarea.selectionStart, to: textarea.selectionEnd };
+}
+
 export function attachEditors(root) {
   for (const textarea of root.querySelectorAll("textarea.code")) {
     if (textarea.closest("details:not([open])")) continue;
