@@ -21,7 +21,7 @@ from exercises.kinds.parts import Parts
 from exercises.kinds.quantity import Quantity
 from exercises.kinds.text import Text
 from exercises.kinds.written import Written
-from grading.text import shortened
+from grading.text import quoted
 
 TOKEN = re.compile(r"[^\W\d_]+|\S")
 FIGURES = re.compile(r"[\d.,−]+")
@@ -46,10 +46,6 @@ def is_same_word(before: str, after: str) -> bool:
         sorted(before) == sorted(after) or SequenceMatcher(None, before, after).ratio() > NEARLY_THE_SAME
     )
     return is_alike and before[0] == after[0]  # A prefix turns a word into its opposite.
-
-
-def quoted(text: str) -> str:
-    return f"“{shortened(text, 80)}”"
 
 
 def texts_of(listed: Sequence[Any], variant: Variant) -> list[str]:

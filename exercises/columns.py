@@ -139,3 +139,7 @@ def hundredth_of(digits: str) -> str:
     """Dividing a float would turn 0.7% into 0.006999999999999999."""
     numeral, _, exponent = digits.lower().partition("e")
     return f"{numeral}e{int(exponent or 0) - 2}"
+
+
+def is_text(values: Array) -> bool:
+    return values.dtype.kind not in "biuf"

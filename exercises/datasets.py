@@ -9,25 +9,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from exercises.columns import MISSING, NAMES_AN_ID, Cells, number_array, numbers_of, readings_of
-from exercises.csv_rows import MAX_BYTES, SAMPLE_ROWS, Row, all_rows, is_workbook, text_in, without_title
+from exercises.columns import MISSING, Cells, number_array, numbers_of, readings_of
+from exercises.csv_rows import SAMPLE_ROWS, Row, all_rows, is_workbook, text_in, without_title
 from exercises.files import BadFile
 from exercises.numerals import marks_shown
 from grading.text import counted, quoted
 from grading.values.types import Table
 
-__all__ = [
-    "MAX_BYTES",
-    "MISSING",
-    "NAMES_AN_ID",
-    "BadDataset",
-    "Cells",
-    "numbers_of",
-    "quoted",
-    "read_dataset",
-]
-
-BadDataset = BadFile
 MAX_COLUMNS = 2**14  # As in a spreadsheet.
 ROW_ID = "row_id"
 YEAR = re.compile(r"(?:1[89]|2[01])\d\d")

@@ -11,7 +11,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from exercises.numerals import is_ambiguous, plain, readings
-from grading.text import printable, shortened
+from grading.text import quoted
 
 MAX_LENGTH = 200
 MAX_DEPTH = 20
@@ -156,7 +156,7 @@ def number_of(piece: re.Match[str], decimal_mark: str) -> Fraction:
     found = readings(numeral)
     if not found:
         raise Unreadable(
-            f"The digits in {quoted(numeral)} are not grouped as one number; type one, such as 1234.5."
+            f"The digits in {quoted(numeral, 30)} are not grouped as one number; type one, such as 1234.5."
         )
     if piece["exponent"] or TIMES_TEN.match(piece.string, piece.end()):
         decimal_mark = "," if "," in numeral else "."  # Scientific notation does not group thousands.
@@ -177,15 +177,11 @@ def word_of(word: str, unit: Unit) -> str:
     if unit.symbol:
         example = write_number(12.5, unit)
         raise Unreadable(
-            f"{quoted(word)} is not a number or this question's unit; type one number, such as {example}."
+            f"{quoted(word, 30)} is not a number or this question's unit; type one number, such as {example}."
         )
     raise Unreadable(
-        f"{quoted(word)} is not part of a number; type the number alone, in digits, such as 12.5."
+        f"{quoted(word, 30)} is not part of a number; type the number alone, in digits, such as 12.5."
     )
-
-
-def quoted(text: str) -> str:
-    return f"“{printable(shortened(text, 30))}”"
 
 
 class Calculation:

@@ -10,8 +10,7 @@ from pydantic import BaseModel, Field
 from courseapp.accounts.guests import account_of
 from courseapp.api.parts import Page, Paging, replies, seat_in
 from courseapp.courses import models
-from courseapp.courses.access import require_reader
-from courseapp.courses.views import courses_for
+from courseapp.courses.access import courses_for, require_reader
 
 router = Router()
 

@@ -17,8 +17,7 @@ from courseapp.assessments.views import assessments_for, whole_paper
 from courseapp.attempts.finding import named_card
 from courseapp.attempts.showing import exercises_for
 from courseapp.courses import models
-from courseapp.courses.access import require_reader
-from courseapp.courses.views import courses_for
+from courseapp.courses.access import courses_for, require_reader
 from courseapp.people.seats import Seat, take_seat
 
 router = Router()

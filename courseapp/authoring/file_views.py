@@ -26,9 +26,10 @@ from courseapp.queue.tasks import start_task
 from courseapp.refusals import Refused, from_script
 from courseapp.tables import attachment
 from exercises import images
-from exercises.datasets import BadDataset, read_dataset
+from exercises.columns import is_text
+from exercises.datasets import read_dataset
+from exercises.files import BadFile
 from exercises.folder import cells_of
-from exercises.scaffolds.splitting import is_text
 from grading.text import printable, shortened
 from grading.values.types import Array
 
@@ -55,7 +56,7 @@ def shown_cell(cell: object) -> str:
 
 @lru_cache(maxsize=4)
 def glance_at(data: bytes) -> Glance:
-    """Raises `BadDataset`."""
+    """Raises `BadFile`."""
     table = read_dataset(data)
     shown = list(table.columns.items())[:COLUMNS_SHOWN]
     columns = [(name, holding(values)) for name, values in shown]
@@ -74,7 +75,7 @@ class DatasetForm(forms.Form):
         file = self.cleaned_data["file"]
         try:
             glance_at(data := as_csv(file.read()))
-        except (BadFile, BadDataset) as problem:
+        except BadFile as problem:
             raise forms.ValidationError(str(problem)) from problem
         return PurePosixPath(file.name).stem, data
 
@@ -162,7 +163,7 @@ def file_page(request: HttpRequest, shelf: Shelf, item: Item, **more: Any) -> Ht
             context["why_not"] = starting.why_not_held_out(shelf, item)
         if item.section == DATA and (secret := files.get(item.keys[1])):
             context["secret_count"] = glance_at(secret).length
-    except (BadDataset, images.BadImage) as problem:
+    except (BadFile, images.BadImage) as problem:
         context["problem"] = str(problem)
     return page(request, "file", shelf, item, **context | more)
 

@@ -11,7 +11,8 @@ from courseapp.authoring.catalogue import readings, rows_of
 from courseapp.authoring.items import DATA, EXERCISES, LESSONS, Item
 from courseapp.authoring.shelf import Shelf
 from courseapp.refusals import Refused
-from exercises.datasets import BadDataset, read_dataset
+from exercises.datasets import read_dataset
+from exercises.files import BadFile
 from exercises.scaffolds.snippets import figure_of, working_of
 
 MOST_OFFERED = 300  # Exercises. Any other can be placed by typing its id.
@@ -41,5 +42,5 @@ def snippet(request: HttpRequest, shelf: Shelf, item: Item) -> HttpResponse:
         return JsonResponse({"markdown": working_of(item.name, label)})
     try:
         return JsonResponse({"markdown": figure_of(item.name, read_dataset(data))})
-    except BadDataset as problem:
+    except BadFile as problem:
         raise Refused(str(problem), 400) from problem

@@ -1,5 +1,7 @@
 """Work that is not published yet. What is published is the course's files: see `courses.sources`."""
 
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
 
@@ -64,6 +66,8 @@ class Preview(models.Model):
 
 class Upload(models.Model):
     """A question bank, or a course as a zip file."""
+
+    KEPT_FOR = timedelta(days=30)
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="library_uploads")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

@@ -13,8 +13,8 @@ from courseapp.courses.sources import Files, blob_digest
 from courseapp.queue.tasks import Work
 from courseapp.refusals import Refused
 from exercises import scaffolds
-from exercises.datasets import BadDataset
 from exercises.exercise import source_of
+from exercises.files import BadFile
 from exercises.folder import SECRET
 from exercises.writing import write_exercise
 
@@ -97,7 +97,7 @@ def hold_out(work: Work, name: str, label: str, title: str, seen: str) -> dict[s
     work.report(0, 1, "Setting rows aside, and fitting a model")
     try:
         made = from_dataset(shelf.read(dataset.keys).get(dataset.keys[0], b""), name, label, item.name, title)
-    except BadDataset as problem:
+    except BadFile as problem:
         return {"url": dataset.url(course) + told, "notes": [f"No exercise was made. {problem}"]}
     with drafts.locked(course) as shelf:
         drafts.require_seen(shelf, dataset, seen)

@@ -1,7 +1,5 @@
 """Bring in a question bank or a whole course, and take the course away."""
 
-from datetime import timedelta
-
 from django import forms
 from django.contrib import messages
 from django.db import transaction
@@ -29,7 +27,6 @@ from courseapp.tables import attachment
 from exercises.archives import zipped
 from grading.text import counted, printable, shortened
 
-KEPT_FOR = timedelta(days=30)
 MOST_KEPT = 20
 
 
@@ -56,7 +53,7 @@ def upload(request: HttpRequest, course: Course, is_bank: bool) -> HttpResponse:
     author, file, uploads = writer(request), form.cleaned_data["file"], course.library_uploads
     name = shortened(printable(file.name), 200)
     with transaction.atomic():
-        newest = uploads.filter(made_at__gt=timezone.now() - KEPT_FOR).order_by("-id")[: MOST_KEPT - 1]
+        newest = uploads.filter(made_at__gt=timezone.now() - Upload.KEPT_FOR).order_by("-id")[: MOST_KEPT - 1]
         uploads.exclude(pk__in=list(newest.values_list("pk", flat=True))).only("pk").delete()
         made = uploads.create(author=author, name=name, is_bank=is_bank, content=file.read())
         function = transfers.import_bank if is_bank else transfers.compare_zip

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from courseapp.cli import Refusal
-from exercises.datasets import MAX_BYTES
+from exercises.csv_rows import MAX_BYTES
 from exercises.folder import Folder
 
 

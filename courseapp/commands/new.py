@@ -10,7 +10,8 @@ from courseapp.cli import Refusal
 from courseapp.commands.course_files import write_new
 from courseapp.lms.tables import BadFile, as_csv
 from exercises import scaffolds
-from exercises.datasets import MAX_BYTES, BadDataset
+from exercises.csv_rows import MAX_BYTES
+from exercises.files import BadFile
 from exercises.folder import NAME, Folder
 from exercises.problems import Unsound
 from exercises.scaffolds.held_out import from_dataset
@@ -44,7 +45,7 @@ def run(options: Namespace) -> int:
     root = options.folder / options.name if options.what == "course" else options.folder
     try:
         files = course(root, options.title) if options.what == "course" else part_of(Folder(root), options)
-    except (Unsound, BadDataset, BadFile) as problem:
+    except (Unsound, BadFile) as problem:
         raise Refusal(str(problem)) from problem
     write_new(root, files)
     print(*(f"Wrote {root / path}" for path in files), sep="\n")

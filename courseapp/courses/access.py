@@ -5,9 +5,11 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 
 from courseapp.accounts.guests import signed_in
+from courseapp.accounts.models import User
 from courseapp.courses.models import Course
 from courseapp.people.seats import Seat, take_seat
 from courseapp.prepared import Prepared
@@ -23,6 +25,14 @@ NOT_ENROLLED = "You are not in this course. Its instructor can give you a link t
 @Prepared
 def course_called(slug: str) -> Iterable[Course]:
     return Course.objects.filter(slug=slug)
+
+
+def courses_for(user: User | None) -> tuple[list[Course], dict[int, str]]:
+    """Those that they may read, and by course their role in any that they are in."""
+    roles = dict(user.enrolments.filter(dropped_at=None).values_list("course", "role")) if user else {}
+    courses = list(Course.objects.filter(Q(admits_guests=True) | Q(pk__in=roles)).defer("content"))
+    courses.sort(key=lambda course: -course.pk)  # This term's comes before last term's.
+    return courses, roles
 
 
 def ask_to_sign_in(request: HttpRequest) -> HttpResponse:

@@ -1,13 +1,11 @@
 """The list of courses, and a course's own pages."""
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from courseapp.accounts.guests import owner_mark, reader, signed_in
-from courseapp.accounts.models import User
 from courseapp.assessments.agenda import published_agenda
-from courseapp.courses.access import for_readers
+from courseapp.courses.access import courses_for, for_readers
 from courseapp.courses.contents import course_in
 from courseapp.courses.models import Course
 from courseapp.courses.outline import outline_of
@@ -15,14 +13,6 @@ from courseapp.people.models import Role
 from courseapp.people.seats import seat_of
 from courseapp.queue.health import trouble
 from exercises.lesson_html import slug_of
-
-
-def courses_for(user: User | None) -> tuple[list[Course], dict[int, str]]:
-    """Those that they may read, and by course their role in any that they are in."""
-    roles = dict(user.enrolments.filter(dropped_at=None).values_list("course", "role")) if user else {}
-    courses = list(Course.objects.filter(Q(admits_guests=True) | Q(pk__in=roles)).defer("content"))
-    courses.sort(key=lambda course: -course.pk)  # This term's comes before last term's.
-    return courses, roles
 
 
 def home(request: HttpRequest) -> HttpResponse:

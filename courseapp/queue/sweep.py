@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from courseapp.accounts.models import OneTimeLink, Tally
 from courseapp.assessments.sittings import collect_ended
-from courseapp.authoring import transfer_views
 from courseapp.authoring.models import Upload
 from courseapp.gradebook import held_files
 from courseapp.gradebook.models import HeldFile
@@ -40,7 +39,7 @@ def tidy() -> None:
     Run.objects.filter(received_at__lt=yesterday).only("pk").delete()
     Task.objects.filter(finished_at__lt=now - timedelta(days=7)).delete()
     HeldFile.objects.filter(sent_at__lt=now - held_files.KEPT_FOR).delete()
-    Upload.objects.filter(made_at__lt=now - transfer_views.KEPT_FOR).delete()
+    Upload.objects.filter(made_at__lt=now - Upload.KEPT_FOR).delete()
     Worker.objects.filter(seen_at__lt=yesterday).delete()
     Tally.objects.filter(expires_at__lt=now).delete()
     OneTimeLink.objects.filter(expires_at__lt=now).delete()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from exercises.columns import is_text
 from exercises.figures.declaration import BadFigure, Declaration, listed, named
 from exercises.figures.sliders import LARGEST
 from grading.values.types import Array, Table
@@ -46,10 +47,6 @@ def complete_rows(
     if gaps.all():
         raise BadFigure(f"No row of {named(dataset)} has a value in each of {listed(columns)}.")
     return {name: values[~gaps] for name, values in columns.items()}, int(gaps.sum())
-
-
-def is_text(values: Array) -> bool:
-    return values.dtype.kind not in "biuf"
 
 
 def column(datasets: Mapping[str, Table], dataset: str, name: str) -> Array:

@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exercises.datasets import BadDataset, quoted, read_dataset
+from exercises.columns import is_text
+from exercises.datasets import read_dataset
+from exercises.files import BadFile
 from exercises.folder import as_csv
 from exercises.scaffolds import filled, title_line
-from exercises.scaffolds.splitting import Split, is_text, split
+from exercises.scaffolds.splitting import Split, split
 from exercises.writing import literal
-from grading.text import shortened
+from grading.text import quoted, shortened
 from grading.values.types import Array, Table
 
 MOST_NUMBERED_CLASSES = 10
@@ -75,7 +77,7 @@ class Baseline(NamedTuple):
 def from_dataset(
     data: bytes, name: str, label: str, id: str = "", title: str = "", notice: str = ""
 ) -> HeldOut:
-    """The exercise, `data/NAME.csv` and `data/NAME.secret.csv`. Raises `BadDataset`, for the instructor.
+    """The exercise, `data/NAME.csv` and `data/NAME.secret.csv`. Raises `BadFile`, for the instructor.
 
     It loads scikit-learn and fits a model, which takes seconds. `notice` is a sentence for the prompt.
     """
@@ -83,7 +85,7 @@ def from_dataset(
     label = next((c for c in table.columns if c.casefold() == label.strip().casefold()), label)
     if label not in table.columns:
         columns = shortened(", ".join(table.columns), 400)
-        raise BadDataset(f"There is no column {quoted(label)}. The columns are: {columns}.")
+        raise BadFile(f"There is no column {quoted(label)}. The columns are: {columns}.")
     rows = split(table, label)
     task = task_for(np.concatenate([rows.known.columns[label], rows.secret.columns[label]]), label)
     is_numbered = task is not REGRESSION and not is_text(table.columns[label])
@@ -142,7 +144,7 @@ def task_for(labels: Array, label: str) -> Task:
         many = (
             f"{quoted(label)} has {len(counts):,} different values, and the limit is {MOST_CLASSES} classes."
         )
-        raise BadDataset(f"{many} If they are amounts, remove any units or currency signs.")
+        raise BadFile(f"{many} If they are amounts, remove any units or currency signs.")
     return LOPSIDED_CLASSIFICATION if max(counts.values()) > LOPSIDED * len(labels) else CLASSIFICATION
 
 
@@ -170,10 +172,10 @@ def baseline_for(task: Task, rows: Split, label: str) -> Baseline:
                 trials = [tried(solution, known, secret), tried(solution, known[~asked], known[asked])]
         except ValueError as problem:
             cause = shortened(str(problem).partition("\n")[0], 200)
-            raise BadDataset(f"A model cannot be fitted to these rows: {cause}") from problem
+            raise BadFile(f"A model cannot be fitted to these rows: {cause}") from problem
         if all(trial.model_error < (1 - LEAST_GAIN) * trial.guess_error < np.inf for trial in trials):
             return trials[0]
-    raise BadDataset(
+    raise BadFile(
         f"Neither a linear model nor a forest predicts {quoted(label)} clearly better than a constant guess, "
         "so the marks would be luck. Choose another label, or add rows or columns."
     )

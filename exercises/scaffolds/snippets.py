@@ -2,21 +2,21 @@
 
 import numpy as np
 
-from exercises.datasets import BadDataset
-from exercises.scaffolds.splitting import is_text
+from exercises.columns import is_text
+from exercises.files import BadFile
 from exercises.writing import fenced, settings_text
 from grading.values.types import Array, Table
 
 
 def figure_of(name: str, table: Table) -> str:
-    """The last column that can be drawn, against the one that predicts it best. Raises `BadDataset`."""
+    """The last column that can be drawn, against the one that predicts it best. Raises `BadFile`."""
     columns = {
         heading: values
         for heading, values in table.columns.items()
         if not is_text(values) and len(set(values[~np.isnan(values)])) > 1
     }
     if len(columns) < 2:
-        raise BadDataset(f"A figure needs two columns of numbers that vary, and {name} has fewer.")
+        raise BadFile(f"A figure needs two columns of numbers that vary, and {name} has fewer.")
     y, targets = columns.popitem()
     x = max(columns, key=lambda heading: likeness(columns[heading], targets))
     settings = settings_text({"model": "least-squares", "data": name, "x": x, "y": y})

@@ -8,16 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from exercises.datasets import (
-    MISSING,
-    NAMES_AN_ID,
-    BadDataset,
-    Cells,
-    numbers_of,
-    quoted,
-)
+from exercises.columns import MISSING, NAMES_AN_ID, Cells, is_text, numbers_of
+from exercises.files import BadFile
 from exercises.folder import cells_of
-from grading.text import counted
+from grading.text import counted, quoted
 from grading.values.types import Array, Table
 
 FEWEST_ROWS = 50
@@ -40,14 +34,14 @@ class Split:
 
 def split(table: Table, label: str) -> Split:
     if len(table.columns) > MOST_COLUMNS:
-        raise BadDataset(f"The dataset has more than {MOST_COLUMNS:,} columns; keep those that matter.")
+        raise BadFile(f"The dataset has more than {MOST_COLUMNS:,} columns; keep those that matter.")
     lots, notes = lots_of(table), []
     rows = np.flatnonzero(~are_missing(table.columns[label]))
     if unlabelled := len(table) - len(rows):
         notes.append(f"Left out {counted(unlabelled, 'row')} with no {quoted(label)}.")
     if len(rows) < FEWEST_ROWS:
         have = f"The dataset has {counted(len(rows), 'row')} with a {quoted(label)}"
-        raise BadDataset(f"{have}, and a fair held-out score needs at least {FEWEST_ROWS}.")
+        raise BadFile(f"{have}, and a fair held-out score needs at least {FEWEST_ROWS}.")
     most = min(MOST_ROWS, MOST_CELLS // len(table.columns))
     if len(rows) > most:
         notes.append(f"Kept a random {most:,} of the {len(rows):,} rows, so that answers are marked quickly.")
@@ -55,7 +49,7 @@ def split(table: Table, label: str) -> Split:
     is_secret = lots[rows, 1] < SECRET_SHARE
     known, secret = rows[~is_secret], rows[is_secret]
     if min(len(known), len(secret)) < FEWEST_SECRET_ROWS:
-        raise BadDataset(
+        raise BadFile(
             "Too few rows could be set aside for a fair held-out score. Add more rows or, "
             "if this file has lost its secret rows already, use the original."
         )
@@ -63,13 +57,13 @@ def split(table: Table, label: str) -> Split:
     for name, values in table.columns.items():
         reason = flaw_in(name, values, known, secret, is_label=name == label)
         if reason and name == label:
-            raise BadDataset(f"{quoted(label)} cannot be the label, because {reason}.")
+            raise BadFile(f"{quoted(label)} cannot be the label, because {reason}.")
         if reason:
             notes.append(f"Left out the column {quoted(name)}, because {reason}.")
         elif name != label:
             features.append(name)
     if not features:
-        raise BadDataset(" ".join([f"No column is left from which to predict {quoted(label)}.", *notes]))
+        raise BadFile(" ".join([f"No column is left from which to predict {quoted(label)}.", *notes]))
     halves = (Table({n: table.columns[n][half] for n in (*features, label)}) for half in (known, secret))
     return Split(next(halves), next(halves), notes)
 
@@ -94,10 +88,6 @@ def canonical(values: Array) -> Sequence[object]:
     if is_text(values):
         return [unicodedata.normalize("NFC", cell).casefold() for cell in values]
     return cells_of(values.astype(float))
-
-
-def is_text(values: Array) -> bool:
-    return values.dtype.kind == "O"
 
 
 def are_missing(values: Array) -> Array:
@@ -126,5 +116,5 @@ def stays_text(name: str, cells: list[str]) -> bool:
     """Each half is saved as a file of its own, and must be read back as the whole was."""
     try:
         return numbers_of(Cells(name, cells, [0] * len(cells))) is None
-    except BadDataset:
+    except BadFile:
         return False

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exercises.datasets import MAX_BYTES, BadDataset, read_dataset
-from exercises.files import NotText, text_of
+from exercises.csv_rows import MAX_BYTES
+from exercises.datasets import read_dataset
+from exercises.files import BadFile, NotText, text_of
 
 seeded = settings(derandomize=True, deadline=None)
 
@@ -70,7 +71,7 @@ def test_the_encoding_makes_no_difference(encoding):
 def test_binary_data_is_not_text(data):
     with pytest.raises(NotText):
         text_of(data)
-    with pytest.raises(BadDataset, match="as text"):
+    with pytest.raises(BadFile, match="as text"):
         read_dataset(data)
 
 
@@ -123,7 +124,7 @@ def test_a_column_keeps_its_values(text, expected):
     ],
 )
 def test_a_broken_or_ambiguous_file_is_refused_with_its_cause_and_line(text, cause, line):
-    with pytest.raises(BadDataset, match=cause) as refusal:
+    with pytest.raises(BadFile, match=cause) as refusal:
         read_dataset(text.encode())
     assert refusal.value.line == line
     assert line is None or f"Line {line}:" in str(refusal.value)
@@ -133,12 +134,12 @@ def test_a_renamed_workbook_is_called_a_workbook():
     workbook = io.BytesIO()
     with zipfile.ZipFile(workbook, "w") as archive:
         archive.writestr("xl/workbook.xml", "<workbook/>")
-    with pytest.raises(BadDataset, match="Excel workbook"):
+    with pytest.raises(BadFile, match="Excel workbook"):
         read_dataset(workbook.getvalue())
 
 
 def test_a_file_over_the_limit_is_refused():
-    with pytest.raises(BadDataset, match="10 MB"):
+    with pytest.raises(BadFile, match="10 MB"):
         read_dataset(b"x\n" + b"1\n" * (MAX_BYTES // 2))
 
 
@@ -169,7 +170,7 @@ def test_what_a_csv_writer_saves_comes_back(rows, delimiter, quoting):
 def test_any_bytes_give_a_table_or_a_refusal(data):
     try:
         table = read_dataset(data)
-    except BadDataset:
+    except BadFile:
         return
     assert len(table) > 0
     assert {len(column) for column in table.columns.values()} == {len(table)}
@@ -192,5 +193,5 @@ def test_a_column_of_codes_is_text_though_most_are_digits(name, others):
     "others", [["5K", "6K", "2M"], ["USD 40", "USD 50", "USD 60"], ["about 4", "c. 5", "1O"]]
 )
 def test_amounts_that_were_typed_loosely_are_not_taken_for_codes(others):
-    with pytest.raises(BadDataset, match="is not a number"):
+    with pytest.raises(BadFile, match="is not a number"):
         read_dataset("\n".join(["rent", *map(str, range(10)), *others]).encode())

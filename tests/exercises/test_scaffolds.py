@@ -6,7 +6,7 @@ import pytest
 from sklearn import datasets
 
 from exercises import scaffolds
-from exercises.datasets import BadDataset
+from exercises.files import BadFile
 from exercises.folder import Folder
 from exercises.scaffolds.held_out import from_dataset
 from tests.exercises.folders import problems_in, write_course
@@ -122,5 +122,5 @@ def test_a_secret_row_is_in_no_training_file_however_the_dataset_comes_again():
     ],
 )
 def test_data_that_cannot_make_a_fair_exercise_is_refused_with_the_cause(frame, label, words):
-    with pytest.raises(BadDataset, match=words):
+    with pytest.raises(BadFile, match=words):
         from_dataset(csv(frame), "flats", label)

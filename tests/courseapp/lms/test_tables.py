@@ -8,7 +8,8 @@ import pytest
 from courseapp.lms import tables
 from courseapp.lms.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, BadFile, as_csv, read_table
 from exercises.csv_rows import OLD_EXCEL
-from exercises.datasets import BadDataset, read_dataset
+from exercises.datasets import read_dataset
+from exercises.files import BadFile
 from tests.courseapp.lms.saving import open_document, workbook
 
 
@@ -24,7 +25,7 @@ def test_an_open_document_is_read():
 def test_a_workbook_becomes_a_dataset_whose_faults_name_its_rows():
     rows = [["Flats"], [], ["area", "owner"], [120.125, "Two, Student"], [85, "Núñez"], [1, "x"]]
     assert read_dataset(as_csv(workbook(rows))).columns["area"].tolist() == [120.125, 85, 1]
-    with pytest.raises(BadDataset, match="Line 7"):
+    with pytest.raises(BadFile, match="Line 7"):
         read_dataset(as_csv(workbook([*rows, ["lots", "y"]])))
     assert as_csv(b"a;b") == b"a;b"
 
