@@ -92,7 +92,7 @@ def link(renderer: Any, tokens: Sequence[Token], place: int, *others: Any) -> st
 
 
 def tex_brackets(state: StateInline, silent: bool) -> bool:
-    """Maths between \\( and \\), or \\[ and \\]. The texmath plug-in would take every escaped bracket for it."""
+    """Maths in TeX's own brackets. The texmath plug-in would take every escaped square bracket for it."""
     inline = TEX_INLINE.match(state.src, state.pos, state.posMax)
     found = inline or TEX_DISPLAY.match(state.src, state.pos, state.posMax)
     if not found or not (inline or SIGN_OF_TEX.search(found[1])):

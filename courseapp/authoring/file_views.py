@@ -21,7 +21,7 @@ from courseapp.courses.access import for_instructors
 from courseapp.courses.models import Course
 from courseapp.courses.sources import blob_digest
 from courseapp.forms import Line, posted
-from courseapp.lms.tables import BadFile, as_csv
+from courseapp.lms.tables import as_csv
 from courseapp.queue.tasks import start_task
 from courseapp.refusals import Refused, from_script
 from courseapp.tables import attachment

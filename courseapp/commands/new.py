@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from courseapp.cli import Refusal
 from courseapp.commands.course_files import write_new
-from courseapp.lms.tables import BadFile, as_csv
+from courseapp.lms.tables import as_csv
 from exercises import scaffolds
 from exercises.csv_rows import MAX_BYTES
 from exercises.files import BadFile

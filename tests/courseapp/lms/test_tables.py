@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from courseapp.lms import tables
-from courseapp.lms.tables import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, BadFile, as_csv, read_table
-from exercises.csv_rows import OLD_EXCEL
+from courseapp.lms.tables import MAX_COLUMNS, MAX_ROWS, as_csv, read_table
+from exercises.csv_rows import MAX_BYTES, OLD_EXCEL
 from exercises.datasets import read_dataset
 from exercises.files import BadFile
 from tests.courseapp.lms.saving import open_document, workbook
