@@ -13,11 +13,12 @@ from courseapp.api.gate import error
 from courseapp.api.parts import Page, Paging, replies, seat_in
 from courseapp.courses.access import require_instructor, require_staff
 from courseapp.lms.roster import read_roster
-from courseapp.lms.tables import MAX_BYTES, BadFile
 from courseapp.people.models import Enrolment, Role
 from courseapp.people.roster_views import outcomes_of
 from courseapp.people.rostering import import_roster, plan_for
 from courseapp.refusals import Refused
+from exercises.csv_rows import MAX_BYTES
+from exercises.files import BadFile
 from grading.text import printable
 
 router = Router()

@@ -14,6 +14,7 @@ from courseapp.people.models import Role
 from courseapp.queue.models import Task
 from courseapp.queue.tasks import Work, start_task
 from exercises import folder
+from exercises.comments import with_comments_of
 from exercises.files import text_of
 from exercises.front_matter import split_front_matter
 from exercises.writing import with_front_matter
@@ -64,9 +65,10 @@ def files_of(source: str, original: Course | None) -> Files:
 def retitled(files: Files, title: str) -> Files:
     """A new course is closed to guests, whatever its source was."""
     name = next((path for path in files if path.lower() == "course.md"), None)
-    settings, body = {}, ""
+    new = {"title": title, "guests": False}
+    text = with_front_matter(new, "")
     if name:
-        front, body = split_front_matter(printable(text_of(files[name])).replace("\xa0", " "), name)
-        settings = front.values
-    text = with_front_matter(settings | {"title": title, "guests": False}, body.strip("\n"))
+        original = printable(text_of(files[name])).replace("\xa0", " ")
+        front, body = split_front_matter(original, name)
+        text = with_comments_of(original, with_front_matter(front.values | new, body.strip("\n")))
     return {**files, name or "course.md": text.encode()}

@@ -8,7 +8,8 @@ from pathlib import Path
 from courseapp.cli import Refusal
 from courseapp.commands.site import course_called, open_site
 from courseapp.lms.roster import read_roster
-from courseapp.lms.tables import MAX_BYTES, BadFile
+from exercises.csv_rows import MAX_BYTES
+from exercises.files import BadFile
 from grading.text import printable
 
 

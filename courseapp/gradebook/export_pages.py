@@ -23,8 +23,8 @@ from courseapp.lms.filling import fill
 from courseapp.lms.gradebooks import read_gradebook, suggest_pairing
 from courseapp.lms.people import LMS_NAMES
 from courseapp.lms.sheets import Export, Sheet
-from courseapp.lms.tables import BadFile
 from courseapp.tables import attachment
+from exercises.files import BadFile
 
 
 class ExportForm(forms.Form):

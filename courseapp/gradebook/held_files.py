@@ -13,8 +13,8 @@ from courseapp.accounts.guests import account_of
 from courseapp.courses.models import Course
 from courseapp.forms import form_page, posted
 from courseapp.gradebook.models import HeldFile
-from courseapp.lms.tables import BadFile
 from courseapp.refusals import Refused
+from exercises.files import BadFile
 from grading.text import printable
 
 KEPT_FOR = timedelta(days=1)

@@ -28,7 +28,7 @@ from courseapp.lms.marks import MarkColumn, Marks, read_marks
 from courseapp.lms.people import Person, Remark, match
 from courseapp.lms.roster import Roster
 from courseapp.lms.sheets import as_number
-from courseapp.lms.tables import BadFile
+from exercises.files import BadFile
 from grading.text import counted
 
 PAGE_SIZE = 200

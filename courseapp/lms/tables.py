@@ -15,8 +15,6 @@ from exercises.csv_rows import MAX_BYTES, MAX_CELLS, ZIP, Row, all_rows, check_s
 from exercises.files import BadFile
 from grading.text import quoted
 
-__all__ = ["MAX_BYTES", "BadFile", "check_size"]
-
 MAX_UNPACKED_BYTES = 150_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000

@@ -16,11 +16,12 @@ from courseapp.gradebook.held_files import find_held, hold
 from courseapp.lms.layout import FIELDS, UnknownColumns
 from courseapp.lms.people import LMS_NAMES, Person
 from courseapp.lms.roster import read_roster
-from courseapp.lms.tables import BadFile, check_size
 from courseapp.people.editing import described
 from courseapp.people.forms import ColumnsForm, UploadForm
 from courseapp.people.rostering import Plan, import_roster, plan_for
 from courseapp.refusals import Refused
+from exercises.csv_rows import check_size
+from exercises.files import BadFile
 from grading.text import printable
 
 PAGE_SIZE = 200

@@ -47,7 +47,8 @@ def test_joining_does_not_bring_back_someone_who_was_dropped(course, student, in
 
 
 @pytest.mark.parametrize("is_on", [True, False])
-def test_registering_is_offered_only_where_it_is_on(guest, settings, is_on):
+def test_registering_is_offered_only_where_it_is_on(guest, course, settings, is_on):
     settings.REGISTRATION = is_on
     pages = [guest.get(f"{COURSE}/"), guest.get("/sign-in/"), guest.post(f"{COURSE}/join", headers=SCRIPT)]
-    assert [bool(soup(page).select("[href^='/register/']")) for page in pages] == [is_on] * 3
+    pages.append(guest.get(course.join_links.create(role="student").get_absolute_url()))
+    assert [bool(soup(page).select("[href^='/register/']")) for page in pages] == [is_on] * 4

@@ -11,7 +11,7 @@ from courseapp.lms.gradebooks import read_gradebook, suggest_pairing
 from courseapp.lms.marks import read_marks
 from courseapp.lms.people import Person
 from courseapp.lms.sheets import EXCUSED, Column, Line, Sheet
-from courseapp.lms.tables import BadFile
+from exercises.files import BadFile
 from tests.courseapp.lms import importers
 from tests.courseapp.lms.saving import BRIGHTSPACE, CANVAS, EXPORTS, MOODLE, cells_of, saved, seeded, workbook
 

@@ -11,7 +11,7 @@ from courseapp.lms.layout import UnknownColumns
 from courseapp.lms.marks import read_marks
 from courseapp.lms.people import Person, match
 from courseapp.lms.roster import read_roster
-from courseapp.lms.tables import BadFile
+from exercises.files import BadFile
 from tests.courseapp.lms.saving import BLACKBOARD, CANVAS, EXPORTS, cells_of, saved, seeded, workbook
 
 TYPED = """\
