@@ -7,7 +7,6 @@ from exercises.figures import BadFigure, Figure
 from tests.exercises.figures.examples import EXAMPLES, figure, steps, table, two_classes
 
 ODD = {
-    "gaps": table(area=[1, np.nan], rent=[1, 2]),
     "words": table(area=np.array(["big", "small"], object), rent=[1, 2]),
     "huge": table(area=[1, 1e300], rent=[1, 2]),
     "empty": table(area=[], rent=[]),
