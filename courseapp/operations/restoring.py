@@ -1,6 +1,5 @@
 """Put a backup in the place of all that the database holds."""
 
-import gc
 import json
 from io import BufferedReader
 from typing import IO, Any, Literal
@@ -9,7 +8,7 @@ from zipfile import ZipFile
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
@@ -92,15 +91,22 @@ def migrate_to(migrations: list[Migration]) -> None:
 
 def load_table(archive: ZipFile, label: str, model: type[Model], table: Table) -> None:
     fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
-    readers = [(name, fields[name].to_python) for name in table.columns]
+    columns, database = [fields[name] for name in table.columns], connections[connection.alias]
+    quoted = database.ops.quote_name
+    # Making a model of each row, for `bulk_create`, would take three times as long.
+    insert = (
+        f"INSERT INTO {quoted(model._meta.db_table)} ({', '.join(quoted(field.column) for field in columns)})"
+        f" VALUES ({', '.join(['%s'] * len(columns))})"
+    )
+
+    def row_in(line: bytes) -> list[Any]:
+        pairs = zip(columns, json.loads(line), strict=True)
+        return [field.get_db_prep_save(field.to_python(value), database) for field, value in pairs]
+
     loaded = 0
-    with BufferedReader(archive.open(f"{label}.jsonl")) as member:  # type: ignore[type-var]
+    with BufferedReader(archive.open(f"{label}.jsonl")) as member, database.cursor() as cursor:  # type: ignore[type-var]
         while lines := member.readlines(BATCH_BYTES):
-            rows = (zip(readers, json.loads(line), strict=True) for line in lines)
-            model._base_manager.bulk_create(
-                model(**{name: read(value) for (name, read), value in row}) for row in rows
-            )
+            cursor.executemany(insert, [row_in(line) for line in lines])
             loaded += len(lines)
-            gc.collect(1)  # A query refers to itself, and large rows would pile up before Python noticed.
     if loaded != table.rows:
         raise UnusableBackup(f"It should have {table.rows:,} rows of {label}, and has {loaded:,}.")
