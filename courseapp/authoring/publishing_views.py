@@ -58,10 +58,10 @@ def faults_in(shelf: Shelf, problems: Iterable[Mapping[str, Any]], *, is_in_libr
 
 def to_regrade(course: Course, slugs: Iterable[str]) -> list[tuple[str, str, int]]:
     """Each exercise with how many students have work that an older version graded."""
-    older = old_answers(course).filter(score__isnull=False)
+    changed = list(course.exercises.filter(slug__in=slugs).values_list("pk", flat=True))
+    older = old_answers(course).filter(exercise__in=changed, score__isnull=False)
     counts = older.values_list("exercise__slug", "exercise__title").annotate(Count("student", distinct=True))
-    changed = set(slugs)
-    return sorted(row for row in counts if row[0] in changed)
+    return sorted(counts)
 
 
 @for_instructors

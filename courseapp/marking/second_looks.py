@@ -60,7 +60,9 @@ def ask(submission: Submission, text: str) -> None:
 
 def unanswered(course: Course) -> QuerySet[SecondLook]:
     in_class = Exists(course.enrolments.filter(IN_CLASS, user=OuterRef("submission__student")))
-    return SecondLook.objects.filter(in_class, submission__exercise__course=course, replied_at=None)
+    # Not a join, or the database would start from the course's submissions, and read them all.
+    in_course = Exists(course.exercises.filter(pk=OuterRef("submission__exercise")))
+    return SecondLook.objects.filter(in_class, in_course, replied_at=None)
 
 
 @transaction.atomic

@@ -45,3 +45,7 @@ def tidy() -> None:
     OneTimeLink.objects.filter(expires_at__lt=now).delete()
     Handshake.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()
+    if connection.vendor == "sqlite":  # PostgreSQL keeps its planner's statistics up to date by itself.
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA analysis_limit=1000")
+            cursor.execute("ANALYZE")
