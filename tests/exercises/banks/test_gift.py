@@ -2,7 +2,7 @@ import re
 from base64 import b64encode
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.exercises.banks.converted import converted, every, only, reason
@@ -141,6 +141,7 @@ WORDS = st.text("ab1=~#{}:\\$*<> n", min_size=1, max_size=6).map(lambda text: " 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(WORDS, min_size=3, max_size=4, unique=True), st.sampled_from(" \n"))
+@example(["x1y", "x11y", "x$\\y", "x$:y"], " ")
 def test_any_text_that_is_escaped_keeps_its_words_and_its_key(texts, gap):
     stem, right, *wrong = (re.sub(r"[\\=~#{}:]", r"\\\g<0>", text) for text in texts)
     met = only(f"[plain]{stem}{{={right}" + "".join(f"{gap}~{text}" for text in wrong) + "}")
