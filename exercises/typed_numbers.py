@@ -9,6 +9,7 @@ import unicodedata
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from exercises.numerals import is_ambiguous, plain, readings
 from grading.text import quoted
@@ -68,6 +69,7 @@ class Unreadable(ValueError):
     """The text is not a number. The message is for the student."""
 
 
+@lru_cache(maxsize=4096)  # A question's tolerance is read again for every comparison.
 def read_number(text: str, unit: Unit = NO_UNIT, decimal_mark: str = ".") -> Fraction:
     """The value in the question's unit. `decimal_mark` settles only what is ambiguous, such as `1,234`."""
     if len(text) > MAX_LENGTH:
