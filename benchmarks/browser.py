@@ -1,6 +1,5 @@
 """Someone who uses the pages or the API over HTTP. Any reply but a success raises `Wrong`."""
 
-import gzip
 import json
 import re
 import time
@@ -8,11 +7,12 @@ from collections.abc import Callable
 from html import unescape
 from http.client import HTTPConnection, HTTPMessage
 from http.cookies import SimpleCookie
+from io import BytesIO
 from typing import Any, NamedTuple
 from urllib.parse import urlencode, urljoin, urlsplit
 
 from bs4 import BeautifulSoup
-from urllib3 import encode_multipart_formdata
+from urllib3 import HTTPResponse, encode_multipart_formdata
 
 POLL = re.compile(rb'class="waiting" hx-get="([^"]+)" hx-trigger="load delay:(\d+)ms')
 PATIENCE_SECONDS = 900
@@ -31,7 +31,6 @@ class Reply(NamedTuple):
     path: str  # After any redirects.
     headers: HTTPMessage
     body: bytes
-    size: int  # As it was sent.
 
     @property
     def text(self) -> str:
@@ -92,7 +91,7 @@ class Browser:
         return self.request(path, body, {"Content-Type": kind})
 
     def request(self, path: str, body: bytes | None, headers: dict[str, str]) -> Reply:
-        headers["Accept-Encoding"] = "gzip"
+        headers["Accept-Encoding"] = "gzip, deflate, br, zstd"  # As a browser asks.
         headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
@@ -110,8 +109,7 @@ class Browser:
             require(not onward.startswith("/sign-in/"), f"{path} asked for a sign-in")
             return self.get(urljoin(path, onward))
         require(response.status < 300, f"{path} gave {response.status}")
-        content = gzip.decompress(sent) if response.headers["Content-Encoding"] == "gzip" else sent
-        return Reply(path, response.headers, content, len(sent))
+        return Reply(path, response.headers, HTTPResponse(BytesIO(sent), dict(response.headers)).data)
 
     def wait(self, reply: Reply) -> Reply:
         """For a verdict or a task, at the pace that the page sets."""

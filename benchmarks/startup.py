@@ -1,27 +1,21 @@
 """How soon the command and the site are ready, and how much a lesson makes a browser fetch."""
 
-import gzip
-import re
 import statistics
 import subprocess
 import time
-from urllib.parse import urljoin
 
-from benchmarks.browser import Browser, require
-from benchmarks.report import Report, figure
+from playwright.sync_api import Browser, Request, sync_playwright
+
+from benchmarks.browser import require
+from benchmarks.report import Report
 from benchmarks.sites import Sites
 from benchmarks.stage import Stage
 from benchmarks.yardstick import cold_start, one_cold_start
 from exercises.folder import BUILT_IN, Folder
+from tests.browser.chromium import launch
 from tests.hosts import FITMARK
 
 HELP, SERVE, KILOBYTES = 2, 50, 150  # Targets.
-# What each kind of file makes a browser fetch at once. The editor is fetched later, by a script.
-NEEDS = {
-    "html": r'<(?:link|script|img)\b[^>]*?\b(?:href|src)="(/[^"]+)"',
-    "css": r'url\("?(?!data:)([^")]+)',
-    "javascript": r'(?m)^import (?:[^";]* from )?"([^"]+)"',
-}
 
 
 def help_in_cold_starts() -> float:
@@ -45,16 +39,25 @@ def serve_in_cold_starts(sites: Sites, name: str) -> float:
     return seconds / cold_start()
 
 
-def weights_of(browser: Browser, page: str) -> dict[str, tuple[int, int]]:
-    """Each file's bytes when compressed, and as the site sent it."""
-    weights, unread = {}, [page]
-    while unread:
-        if (path := unread.pop()) not in weights:
-            reply = browser.get(path)
-            weights[path] = min(len(gzip.compress(reply.body, 6)), reply.size), reply.size
-            if needs := NEEDS.get(reply.headers.get_content_subtype()):
-                unread += [urljoin(path, found) for found in re.findall(needs, reply.text)]
-    return weights
+def kilobytes_before_the_editor(stage: Stage, paths: list[str]) -> list[float]:
+    """All that Chromium fetches for each page, with nothing in its cache, as the site sends it."""
+    url, cookies = stage.site.url, stage.student.cookies
+
+    def weight_of(chromium: Browser, path: str) -> float:
+        with chromium.new_context(base_url=url) as device:
+            device.add_cookies([{"name": n, "value": c.value, "url": url} for n, c in cookies.items()])
+            fetched: list[Request] = []
+            device.on("requestfinished", lambda request: fetched.append(request))
+            (page := device.new_page()).goto(path, wait_until="networkidle")
+            require(page.locator(".verdict").count(), f"{path} shows no answers")
+            sizes = [request.sizes() for request in fetched if not request.url.endswith("/editor.js")]
+            return sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes) / 1000
+
+    with (
+        sync_playwright() as tool,
+        launch(tool.chromium) as chromium,
+    ):
+        return [weight_of(chromium, path) for path in paths]
 
 
 def run(sites: Sites, report: Report) -> None:
@@ -69,16 +72,6 @@ def run(sites: Sites, report: Report) -> None:
     with sites.copy_of("small") as site:
         site.start()
         stage = Stage("Small", sites, site, 0)
-        pages = (stage.path(f"~/lessons/{slug}/") for slug in Folder(BUILT_IN).lesson_files)
-        heaviest = max(
-            (weights_of(stage.student, page) for page in pages), key=lambda w: sum(map(min, w.values()))
-        )
-    compressed, sent = (sum(sizes) / 1000 for sizes in zip(*heaviest.values(), strict=True))
-    row(
-        f"The heaviest lesson, all answered, and its {len(heaviest) - 1} files: KB compressed",
-        compressed,
-        KILOBYTES,
-    )
-    row("The same, as the site sends them", sent, KILOBYTES)
-    largest = max(heaviest, key=lambda path: heaviest[path])
-    report.row(f"The largest of them, `{largest}`: KB compressed", figure(heaviest[largest][0] / 1000), "")
+        paths = [stage.path(f"~/lessons/{slug}/") for slug in Folder(BUILT_IN).lesson_files]
+        heaviest = max(kilobytes_before_the_editor(stage, paths))
+    row("The heaviest lesson, all answered, with its files but not the editor, in KB", heaviest, KILOBYTES)

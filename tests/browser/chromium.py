@@ -1,7 +1,10 @@
 import shutil
 
+from playwright.sync_api import Browser, BrowserType
+
 from tests.needs import needs
 
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The first is the lightest.
 FEATURES_OFF = [
     # The address bar that nobody sees is a web page, and would cost each window more than ours does.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
@@ -20,6 +23,6 @@ OPTIONS = [
 ]
 
 
-def launch(browser_type, *options):
-    program = needs(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+def launch(browser_type: BrowserType, *options: str) -> Browser:
+    program = needs(next(filter(None, map(shutil.which, PROGRAMS)), None), "Chromium")
     return browser_type.launch(executable_path=program, args=[*OPTIONS, *options])
