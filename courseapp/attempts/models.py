@@ -70,7 +70,8 @@ class Submission(models.Model):
     # The student's, so that a regrade reads 1,234 the same way.
     decimal_mark = models.CharField(max_length=1)
     received_at = models.DateTimeField(default=timezone.now)
-    is_draft = models.BooleanField(default=False)  # Collected when time ran out, so it never lowers a mark.
+    # Collected when time ran out, or first read in a regrade. It uses no attempt, and never lowers a mark.
+    is_draft = models.BooleanField(default=False)
     private = models.BooleanField()  # As was promised when it was sent, whatever the exercise later becomes.
     counts = models.BooleanField()  # Not once the worked solution has been seen.
     status = models.CharField(max_length=10, db_index=True)
