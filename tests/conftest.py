@@ -3,11 +3,19 @@ import gc
 import shutil
 
 import pytest
+from hypothesis.internal.conjecture import providers
 
 from grading.engine.grader import Grader
 from tests import hosts
 
 pytest_plugins = ["tests.schedule"]
+
+
+def pytest_configure():
+    # Hypothesis mixes in the literals of whichever modules are loaded, so a seeded test would meet other
+    # examples according to what had run before it.
+    assert providers.is_local_module_file
+    providers.is_local_module_file = lambda path: False
 
 
 @pytest.hookimpl(wrapper=True)

@@ -10,6 +10,7 @@ from xdist.scheduler import LoadScopeScheduling
 # other file is a group by itself.
 GROUPS = [
     ["browser/"],
+    ["courseapp/access/test_every_page.py"],
     ["system/test_drill.py"],
     ["browser/test_term.py"],
     ["courseapp/operations/"],
@@ -17,7 +18,6 @@ GROUPS = [
     ["courseapp/access/"],
     ["system/test_at_scale.py"],
     ["browser/test_lti.py", "browser/test_sso.py", "browser/test_folder_preview.py"],
-    ["browser/test_every_page.py"],
     ["grading/sandbox/"],
     ["commands/test_demo.py"],
     ["commands/test_check.py"],

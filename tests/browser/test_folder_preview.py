@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from exercises import scaffolds
+from tests.browser.audit import flaws_on_a_phone
 from tests.browser.conftest import PATIENCE_MS
 from tests.exercises.folders import write_course
 from tests.hosts import FITMARK, serving
@@ -25,6 +26,8 @@ def test_a_preview_follows_each_save_and_leaves_the_real_site_alone(browser, tmp
         bar = page.get_by_role("complementary", name="Preview")
         expect(bar).to_contain_text("course.md:1")
         save("course.md", "", "")
+        page.get_by_role("link", name="Loose").wait_for()
+        assert flaws_on_a_phone(page) == []
         page.get_by_role("link", name="Loose").click()
         page.get_by_label("Your answer").fill("5")
         page.get_by_label("Your answer").press("Enter")

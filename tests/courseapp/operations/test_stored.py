@@ -9,7 +9,6 @@ from tests.courseapp.operations.homes import OLDEST, STORED
 # What a migration changes on purpose, by stored database: a table, or a table's column.
 CHANGED = {"before-classes": {"courses_enrolment", "courses_course.digest"}}
 COURSE = "courses/<slug:course>/"
-ITEM = f"{COURSE}library/<slug:section>/<str:name>/"
 FOR_ALL = {"", COURSE, f"{COURSE}lessons/<slug:slug>/", f"{COURSE}progress/"}
 MAIN_PAGES = {
     "instructor@example.org": {
@@ -27,10 +26,7 @@ def check_use(home, stored):
     assert seen["read"] == len(stored["courses_version"]) + len(stored["attempts_grade"])
     for email, statuses in seen["pages"].items():
         assert MAIN_PAGES[email] - statuses.keys() == set()
-        # Before classes no course's files were stored, so there is nothing to edit until its next `sync`.
-        missing = set() if "courses_sourcefile" in stored else {ITEM, f"{ITEM}versions/"}
-        failed = {route: status for route, status in statuses.items() if status >= 400}
-        assert failed == dict.fromkeys(missing & statuses.keys(), 404)
+        assert {route: status for route, status in statuses.items() if status >= 400} == {}
     assert seen["new_submission"] == [max(row["id"] for row in stored["attempts_submission"]) + 1, "correct"]
 
 
