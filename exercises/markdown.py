@@ -163,7 +163,8 @@ def words_of(tokens: Sequence[Token]) -> str:
 def escaped(text: str) -> str:
     """Markdown that gives no character of the text a meaning. Placeholders keep theirs."""
     text = LINE_START.sub(r"\1\\", MARKUP.sub(r"\\\g<0>", text))
-    return text.replace("\\[", "&#91;") if "\\]" in text and SIGN_OF_TEX.search(text) else text
+    # An escaped bracket would open maths or not by what follows, and this may be only a piece of a paragraph.
+    return text.replace("\\[", "&#91;")
 
 
 def visible(text: str) -> str:

@@ -149,7 +149,7 @@ class Texts:
         return text.replace("|", "\\|") if line.lstrip().startswith("|") else text
 
     def image(self, address: str, words: str) -> str:
-        words = markdown.escaped(" ".join(HELD.sub("", words).split()))
+        words = " ".join(HELD.sub("", words).split())
         name = shortened(unquote(address).partition("?")[0].rpartition("/")[2], 60)
         try:
             is_embedded = address in self.embedded
@@ -159,11 +159,11 @@ class Texts:
             path = f"images/{hashlib.sha256(data).hexdigest()[:16]}.{images.format_of(data)}"
         except images.BadImage as problem:
             self.note(f"The image {name} is missing. {problem}")
-            return link(f"\\[Missing image{': ' * bool(words)}{words}\\]", address)
+            return link(markdown.escaped(f"[Missing image{': ' * bool(words)}{words}]"), address)
         if not words:
             self.note("An image has no description. Add one for students who cannot see it.")
         self.images[path] = data
-        return f"![{words or 'Image'}]({path})"
+        return f"![{markdown.escaped(words) or 'Image'}]({path})"
 
 
 def decoded(text: str) -> bytes:
