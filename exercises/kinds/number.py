@@ -8,7 +8,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from exercises.front_matter import Settings
 from exercises.kinds.answers import Range, with_a_key
-from exercises.kinds.base import Commented, Response, Row, Trial, Variant, WrongKey, scored
+from exercises.kinds.base import Commented, Response, Row, Trial, Unusable, Variant, WrongKey, scored
 from exercises.kinds.quantity import Quantity, Typed, authored, exact, unit_in
 from grading.verdict import Status, Verdict
 
@@ -114,7 +114,8 @@ class Number(Commented, Quantity):
         for wrong_key, wrong in sorted(mistaken, key=lambda pair: abs(pair[0] - value)):
             if self.resembles(value, wrong_key) and abs(value - wrong_key) < abs(value - key):
                 return scored(0, variant.fill(wrong.message), diagnosis=wrong.id)
-        self.check_scale(value, key)
+        if advice := self.scale_advice(value, key):
+            raise Unusable(advice)  # That slip costs no attempt.
         return scored(0, self.general_reason(value, key, then=STEP_BY_STEP))
 
     def trials(self, variant: Variant) -> Iterator[Trial]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from fractions import Fraction
 from itertools import chain, repeat
 from typing import Any, Literal, Self
@@ -30,14 +29,6 @@ class Blank(Quantity):
             return read_number(sums)
         except (Unreadable, KeyError, TypeError, ValueError):
             return None
-
-
-@contextmanager
-def in_blank(number: int) -> Iterator[None]:
-    try:
-        yield
-    except Unusable as problem:
-        raise Unusable(f"Blank {number}: {problem}") from problem
 
 
 class Parts(Kind):
@@ -77,8 +68,10 @@ class Parts(Kind):
             raise Unusable(f"Give {len(self.blanks)} numbers, one for each blank.")
         values = []
         for number, (blank, text) in enumerate(zip(self.blanks, response, strict=True), 1):
-            with in_blank(number):
+            try:
                 values.append(blank.read(text, decimal_mark))
+            except Unusable as problem:
+                raise Unusable(f"Blank {number}: {problem}") from problem
         return values
 
     def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict:
@@ -90,7 +83,7 @@ class Parts(Kind):
             elif carried is not None and blank.accepts(value, carried):
                 right, text = True, "This follows from your earlier answers, so it earns its mark."
             else:
-                right, text = False, blank.general_reason(value, key)
+                right, text = False, blank.scale_advice(value, key) or blank.general_reason(value, key)
             remarks.append(Remark(about=variant.fill(blank.label), right=right, text=text))
             known[blank.name] = value
         earned = sum(blank.weight for blank, remark in zip(self.blanks, remarks, strict=True) if remark.right)
@@ -107,10 +100,6 @@ class Parts(Kind):
         for mistake in mistakes:
             if all(map(Blank.resembles, self.blanks, values, self.keys(mistake.key))):
                 return scored(score, variant.fill(mistake.message), remarks, mistake.id)
-        for place, key in enumerate(self.keys(variant.key)):
-            if not remarks[place].right:
-                with in_blank(place + 1):
-                    self.blanks[place].check_scale(values[place], key)
         tally = f"Blanks right: {sum(remark.right for remark in remarks)} of {len(remarks)}."
         return scored(score, f"{tally} Go back to the first that is wrong, and check each step.", remarks)
 

@@ -99,15 +99,16 @@ class Quantity(Settings):
         except Unreadable as problem:
             raise Unusable(str(problem)) from problem
 
-    def check_scale(self, value: Fraction, key: Fraction) -> None:
-        """377,000 where 377 thousand is right may be the amount written out. That slip costs no attempt.
+    def scale_advice(self, value: Fraction, key: Fraction) -> str:
+        """377,000 where 377 thousand is right may be the amount written out.
 
-        Being free, the refusal could be used to search for the key, so it goes by the key's length alone.
+        Where the advice is free it could be used to search for the key, so it goes by the key's length alone.
         """
         digits = max(len(str(int(abs(key)))), 2)
         if self.scale != 1 and abs(value) >= self.scale * 10 ** (digits - 2):
             asked, meant = self.field()["unit"], self.write(value / self.scale)
-            raise Unusable(f"The answer is asked for in {asked}. If you mean {meant}, type it that way.")
+            return f"The answer is asked for in {asked}. If you mean {meant}, type it that way."
+        return ""
 
     def write(self, value: Fraction | float) -> str:
         return write_number(value, self.measure)

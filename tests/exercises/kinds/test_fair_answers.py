@@ -12,13 +12,13 @@ THOUSANDS = {"unit": "£", "scale": 1000, "tolerance": "0.05"}
 
 
 @pytest.mark.parametrize("response", [["370000", "5"], ["370", "5000"], ["370", "£5,000"]])
-def test_an_amount_written_out_in_a_blank_costs_no_attempt(response):
+def test_an_amount_written_out_in_a_blank_costs_only_that_blank(response):
     blanks = [
         {"name": name, "label": name, "answer": key, **THOUSANDS} for name, key in (("a", 370), ("b", 5))
     ]
     verdict = Parts(blanks=blanks).mark(Variant(), response)
-    assert verdict.status == "invalid"
-    assert "If you mean £" in verdict.reason
+    assert (verdict.status, verdict.score) == ("partial", 0.5)
+    assert ["If you mean £" in remark.text for remark in verdict.remarks if not remark.right] == [True]
 
 
 def test_the_free_refusal_of_an_amount_written_out_cannot_be_used_to_find_the_key():
