@@ -24,7 +24,7 @@ class Head:
     def __init__(self, text: str) -> None:
         self.lines, self.read = text.split("\n")[:-1], Yaml.read(text, "", 0)
         self.values = dict(leaves(self.read.values, ()))
-        self.comments = list(comments_in(text))
+        self.comments = list(comments_in(self.read.text))
 
     def sections(self) -> dict[str, range]:
         """The lines of each setting, from the comments above it."""

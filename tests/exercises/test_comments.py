@@ -78,3 +78,8 @@ def test_no_change_loses_a_comment(changes):
     text = rewritten(HEAD, **changes)
     for note in ("last year", "a number", "textbook", "usual", "Half", "short", "easy", "points"):
         assert text.count(note) == 1
+
+
+@pytest.mark.parametrize("line", ["title:\tRent", "title: Rent\t", "concepts:\n-\t\tone  # Only."])
+def test_a_tab_that_the_reader_accepts_is_kept(line):
+    assert rewritten(f"{line}\npoints: 1  # Few.\n", points="2").startswith(f"{line}\npoints: ")

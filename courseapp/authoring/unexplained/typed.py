@@ -14,7 +14,7 @@ from courseapp.courses.contents import exercise_with
 from courseapp.courses.models import Exercise
 from courseapp.refusals import Refused
 from exercises import exercise as model
-from exercises.front_matter import FRONT_MATTER
+from exercises.front_matter import FRONT_MATTER, Yaml
 from exercises.kinds.base import Variant
 from exercises.kinds.number import Number
 from exercises.kinds.text import Text
@@ -104,7 +104,8 @@ def with_mistake(text: str, entry: dict[str, Any]) -> str:
     """The file with one more entry under `mistakes`. All else stays as its author typed it, comments too."""
     head = FRONT_MATTER.match(text)
     assert head
-    settings, root = head[2], yaml.compose(head[2], yaml.SafeLoader)
+    settings = Yaml.read(head[2], "", 0).text  # With spaces for the tabs that PyYAML refuses.
+    root = yaml.compose(settings, yaml.SafeLoader)
     assert isinstance(root, yaml.MappingNode)
     listed = next((value for key, value in root.value if key.value.lower() == "mistakes"), None)
     block = settings_text([entry])
@@ -120,4 +121,4 @@ def with_mistake(text: str, entry: dict[str, Any]) -> str:
         while lines[-1].startswith("#") or not lines[-1].strip():
             lines.pop()  # Those belong to the next setting.
         at, added = sum(map(len, lines)), indent(block, " " * listed.start_mark.column)
-    return text[: head.start(2) + at] + added + text[head.start(2) + at :]
+    return head[1] + settings[:at] + added + settings[at:] + text[head.end(2) :]

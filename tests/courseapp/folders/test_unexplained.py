@@ -233,3 +233,10 @@ def test_the_library_still_opens_beside_a_students_code(instructor, republish):
         assert [exemplar.id for exemplar in folder.exercise("double").reference.exemplars] == ["squared"]
     republish({"exercises/retired.squared.py": f"# Message: {MESSAGE}\n# Part: double\n{code('x * x')}"})
     assert instructor.get(f"{COURSE}/library/").status_code == 200
+
+
+@pytest.mark.parametrize("head", ["title:\t\tA\n", "title: A\t\n", f"mistakes:\t\t[{OLD}]\ntitle: A\n"])
+def test_a_mistake_can_be_added_to_settings_that_hold_tabs(head):
+    text, entry = f"---\n{head}---\nWhat?\n", {"id": "new", "answer": "2", "message": "New."}
+    settings = source_of(with_mistake(text, entry), "").settings
+    assert (settings["title"], settings["mistakes"][-1]) == ("A", entry)
