@@ -32,6 +32,8 @@ HELD = "Staff keep a record of your place in this course, so only its instructor
 def free_places(user: User) -> QuerySet[Enrolment]:
     """Those that the student took in an open course, and on which nothing of staff's depends."""
     taken = user.enrolments.filter(IN_CLASS, course__admits_guests=True).exclude(ON_ROSTER)
+    # Whoever left and came back would seem to have joined after an assessment that they missed.
+    taken = taken.exclude(course__assessments__is_published=True)
     return taken.filter(sittings=None, extensions=None, marks=None, changes=None, lms_members=None)
 
 

@@ -14,6 +14,7 @@ from courseapp.courses.access import require_member
 from courseapp.courses.contents import exercise_with
 from courseapp.courses.models import Course, Exercise
 from courseapp.forms import small_number
+from courseapp.people.enrolling import admit_visitor
 from courseapp.people.seats import Seat, seat_of
 from courseapp.prepared import Prepared
 from courseapp.refusals import Refused
@@ -54,14 +55,17 @@ def named_attempt(request: HttpRequest, student: User | None, slug: str, number:
 
 def attempt_for(request: HttpRequest, student: User, slug: str, number: str, version: str) -> Attempt:
     """The one with that number or, without one, the attempt on that version in a lesson."""
+    seat = seat_of(request)
     if number:
         attempt: Attempt | None = named_attempt(request, student, slug, number)
     else:
-        exercise = free_exercise(seat_of(request), slug)
+        exercise = free_exercise(seat, slug)
         if attempt := lessons_attempt(student, exercise, small_number(version or "0")):
             attempt.exercise = exercise
     if attempt is None:
         raise Refused(CHANGED)
+    if seat.enrolment is None:
+        admit_visitor(student, seat.course)  # Someone who has left still has their attempts.
     attempt.student = student
     return attempt
 

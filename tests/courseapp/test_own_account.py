@@ -26,9 +26,19 @@ def test_a_student_can_leave_an_open_course_and_come_back_to_their_work(student)
     assert student.score("seven").best == 1
 
 
-@pytest.mark.parametrize("hold", ["sitting", "roster", "closed", "staff"])
+def test_answering_an_exercise_again_rejoins_the_course(student):
+    student.submit("seven", "6")
+    student.post("/account/", {"leave": "small"})
+    assert not student.user.enrolments.exists()
+    student.submit("seven", "7")
+    assert student.user.enrolments.exists()
+
+
+@pytest.mark.parametrize("hold", ["assessment", "sitting", "roster", "closed", "staff"])
 def test_nobody_leaves_a_place_that_staff_rely_on(student, assess, hold):
-    if hold == "sitting":
+    if hold == "assessment":
+        assess("seven")
+    elif hold == "sitting":
         student.start(assess("seven"))
     elif hold == "closed":
         Course.objects.update(admits_guests=False)
