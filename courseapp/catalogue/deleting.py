@@ -1,13 +1,12 @@
 """Delete a course that was made by mistake.
 
-Only staff's own trials are ever named for deletion. All other work protects the rows that it stands on, so
-if some arrives meanwhile, the database refuses and nothing goes.
+Only instructors' own trials are ever named for deletion. All other work protects the rows that it stands on,
+so if some arrives meanwhile, the database refuses and nothing goes.
 """
 
 import logging
 
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
 
 from courseapp.accounts.models import User
 from courseapp.assessments.models import Sitting
@@ -15,8 +14,9 @@ from courseapp.attempts.models import Attempt, Grade, Submission
 from courseapp.courses.models import Course, Finish, Question, Variant, Version
 from courseapp.gradebook.models import FROM_STAFF, Mark
 from courseapp.marking.models import RubricItem
+from courseapp.people.editing import staff_since
 from courseapp.people.enrolling import lock_people
-from courseapp.people.models import Role
+from courseapp.people.models import Enrolment, Role
 from courseapp.queue.models import Job
 from courseapp.refusals import Refused
 from courseapp.regrading.models import Regrade
@@ -24,20 +24,31 @@ from exercises import folder
 
 log = logging.getLogger(__name__)
 
-HAS_WORK = "It holds students’ work or marks, and those are never deleted with a course."
+HAS_WORK = "It holds students’ or assistants’ work or marks, and those are never deleted with a course."
 
 
-def staff_of(course: Course) -> QuerySet[User]:
-    places = course.enrolments.exclude(role=Role.STUDENT)
-    return User.objects.filter(pk__in=places.values("user"))
+def worked_as_student(place: Enrolment) -> bool:
+    since = staff_since(place)
+    work = (
+        Attempt.objects.filter(exercise__course=place.course, student=place.user, started_at__lt=since),
+        place.sittings.filter(started_at__lt=since),
+        Question.objects.filter(lesson__course=place.course, asker=place.user, asked_at__lt=since),
+    )
+    return any(rows.exists() for rows in work)
+
+
+def only_trying(course: Course) -> list[User]:
+    """The instructors whose work is all trials."""
+    places = course.enrolments.filter(role=Role.INSTRUCTOR).select_related("user")
+    return [place.user for place in places if place.user and not worked_as_student(place)]
 
 
 def why_it_stays(course: Course) -> str:
     """Nothing, if it may be deleted. Guests and dropped students count as students."""
-    staff = staff_of(course)
+    staff = only_trying(course)
     work = (
         Attempt.objects.filter(exercise__course=course).exclude(student__in=staff),
-        Sitting.objects.filter(enrolment__course=course, enrolment__role=Role.STUDENT),
+        Sitting.objects.filter(enrolment__course=course).exclude(enrolment__user__in=staff),
         Mark.objects.filter(FROM_STAFF, column__course=course),
         Question.objects.filter(lesson__course=course).exclude(asker__in=staff),
         Finish.objects.filter(lesson__course=course).exclude(student__in=staff),
@@ -72,7 +83,7 @@ def delete_course(course: Course, author: User) -> None:
 
 
 def delete_trials(course: Course) -> None:
-    staff = staff_of(course)
+    staff = only_trying(course)
     attempts = Attempt.objects.filter(exercise__course=course, student__in=staff)
     sent = Submission.objects.filter(attempt__in=attempts)
     attempts.update(latest=None)

@@ -1,5 +1,6 @@
 """Change one person's place: their role, terms and identifiers, and whether they are in the course."""
 
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -31,6 +32,12 @@ def shown(value: Any) -> str:
     if isinstance(value, str):
         return f"“{value}”" if value else "none"
     return f"{Decimal(value).normalize():f}"
+
+
+def staff_since(place: Enrolment) -> datetime:
+    """When a member of staff was last a student or a visitor, by the record that `described` words."""
+    promotions = place.changes.filter(what__contains=f"{LABELS['role']} from {shown(Role.STUDENT)}")
+    return max([place.joined_at, *promotions.values_list("made_at", flat=True)])
 
 
 def ends_invitation(place: Enrolment, changed: dict[str, Any]) -> bool:

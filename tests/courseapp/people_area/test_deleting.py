@@ -4,6 +4,7 @@ from django.apps import apps
 from courseapp.attempts.models import Submission
 from courseapp.courses.models import Course
 from courseapp.gradebook.models import Mark
+from courseapp.people.editing import change_place
 from tests.courseapp.people import COURSE, words
 from tests.courseapp.small_course import RIGHT_CODE
 
@@ -47,3 +48,21 @@ def test_work_that_arrives_after_the_check_is_kept_too(course, instructor, guest
     monkeypatch.setattr("courseapp.catalogue.deleting.why_it_stays", lambda course: "")
     assert "cannot be deleted" in words(instructor.post(DELETE, {"address": "small"}))
     assert (Submission.objects.get().score, course.enrolments.count()) == (1, 1)
+
+
+@pytest.mark.parametrize("role", ["assistant", "instructor"])
+@pytest.mark.parametrize("work", ["an answer", "a sitting", "a question"])
+def test_a_students_work_keeps_the_course_after_they_join_its_staff(instructor, student, assess, work, role):
+    WORK[work](student, assess("seven"))
+    change_place(student.place(), {"role": role}, instructor.user, "They teach now.")
+    assert "cannot be deleted" in words(instructor.post(DELETE, {"address": "small"}))
+    assert Course.objects.exists()
+
+
+@pytest.mark.parametrize(("role", "stays"), [("assistant", True), ("instructor", False)])
+def test_only_an_instructors_work_is_a_trial(course, instructor, student, role, stays):
+    student.send(f"{COURSE}/join")
+    change_place(student.place(), {"role": role}, instructor.user, "They teach now.")
+    student.submit("seven", "7")
+    instructor.post(DELETE, {"address": "small"})
+    assert Course.objects.exists() == stays
