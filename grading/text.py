@@ -1,6 +1,7 @@
 """Text from outside, made safe to store and to show."""
 
 import re
+from collections.abc import Sequence
 
 # PostgreSQL refuses NUL and lone surrogates, and a terminal obeys the other control characters.
 UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -27,6 +28,6 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def listed(names: list[str]) -> str:
-    more = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+def listed(names: Sequence[str], separator: str = ", ", most: int = MOST_NAMED) -> str:
+    more = len(names) - most
+    return separator.join(names[:most]) + (f" and {more:,} more" if more > 0 else "")

@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 
 from courseapp.lms.people import Person
 from grading.text import counted, printable
+from grading.text import listed as named
 
 
 class Excused(Enum):
@@ -93,8 +94,8 @@ def distinct(titles: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 
 
 def listed(labels: Sequence[str]) -> str:
-    more = len(labels) - NAMED_IN_A_NOTE
-    return "; ".join(labels[:NAMED_IN_A_NOTE]) + (f"; and {more:,} more" if more > 0 else "")
+    """A label may hold a comma."""
+    return named(labels, "; ", NAMED_IN_A_NOTE)
 
 
 def about(people: Sequence[Person], what: str) -> list[str]:

@@ -63,7 +63,7 @@ def name_hint(name: str, function: str, columns: list[str], source: str) -> str:
 
 
 def column_hint(name: str, columns: list[str]) -> str:
-    listed = ", ".join(f"`{column}`" for column in columns)
+    listed = in_ticks(columns)
     if name in columns:
         return f"That table has no column `{name}`, though another has. Print its `.columns`."
     if not name:

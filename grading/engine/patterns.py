@@ -109,7 +109,8 @@ def numeric_reason(part: Part, misses: list[Miss]) -> str | None:
         if all(np.allclose(yours - right, shift, 1e-6, 0) for yours, right in pairs):
             off = f"{number(abs(shift))} too {'high' if shift > 0 else 'low'}"
             return f"Your answer is always {off}. Look at what you add or subtract."
-    if all(len(right) == 1 and is_a_count(yours[0] / right[0]) for yours, right in pairs):
+    are_whole = all(np.array_equal(right, right.round()) for _, right in pairs)  # So hardly means.
+    if not are_whole and all(len(right) == 1 and is_a_count(yours[0] / right[0]) for yours, right in pairs):
         return "Your answer is a whole number of times too large. Is it a total, where a mean is wanted?"
     if all(np.allclose(yours, right, NEARLY * part.comparison.relative, 0) for yours, right in pairs):
         return "Your answer is close, but not close enough. Is something rounded, or stopped too early?"

@@ -131,3 +131,9 @@ def test_a_script_whose_own_line_failed_leads_with_that_error(grade):
 
 def test_code_pasted_from_an_ipython_console_is_graded(grade):
     assert grade(MEAN, "In [1]: def mean(x):\n   ...:     return x.mean()\nOut[1]: 3").score == 1
+
+
+def test_a_whole_number_that_is_too_large_is_not_called_a_total(grade):
+    whole = on_arrays("@reference\ndef count(x): return len(x)")
+    verdict = grade(whole, "def count(x): return len(x) ** 2")
+    assert (verdict.score, "Is it a total" in verdict.reason) == (0, False)
