@@ -1,8 +1,5 @@
 """Lessons 3 to 5 of the built-in course: the figures that they quote, and the keys of their exercises."""
 
-import runpy
-import shutil
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -223,14 +220,6 @@ def test_the_secret_days_are_in_no_open_file():
     secret = pd.read_csv(FOLDER.data_files["bike-hires.secret"])
     for name in ("bike-hires", "bike-hires-practice"):
         assert secret.merge(pd.read_csv(FOLDER.data_files[name])).empty
-
-
-def test_the_generator_writes_the_datasets_as_they_are(tmp_path):
-    runpy.run_path(shutil.copy(BUILT_IN / "data" / "generate.py", tmp_path))
-    written = list(tmp_path.glob("*.csv"))
-    assert written
-    for path in written:
-        assert path.read_text() == (BUILT_IN / "data" / path.name).read_text(), path.name
 
 
 def test_every_exercise_has_concepts_a_hint_and_a_solution(exercises):

@@ -1,15 +1,15 @@
-"""Write the generated datasets again. None of them is a record of anything real."""
+"""Write the built-in course's generated datasets again. None of them is a record of anything real."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-HERE = Path(__file__).parent
+DATA = Path(__file__).parents[1] / "exercises/courses/ml-foundations/data"
 
 
 def save(name, table):
-    table.to_csv(HERE / f"{name}.csv", index=False)
+    table.to_csv(DATA / f"{name}.csv", index=False)
 
 
 def mangoes():
