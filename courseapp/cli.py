@@ -1,6 +1,7 @@
 """The `fitmark` command. Each subcommand is imported only when it is used, so `grade` never loads Django."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -36,11 +37,17 @@ class Refusal(Exception):
     """The command cannot be carried out as given. The message says why."""
 
 
+def collect_less_often() -> None:
+    """At Python's own pace, looking for garbage takes a fifth of starting up, and of a large page."""
+    gc.set_threshold(20_000)
+
+
 def main(argv: list[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
     # Our own arithmetic is small, and a pool of threads would only compete with students' code.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    collect_less_often()
     # Feedback holds ✓ and ₦, and a terminal that lacks them must not end the run.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -55,11 +55,13 @@ class Parent:
         self.root = os.getcwd()
         # Confined first, so that Matplotlib's font cache lists only fonts that a child can open.
         confinement.confine_parent(self.root)
+        gc.disable()  # Nearly all that the libraries load is kept, so collecting would only slow them.
         warm_up(weight)
         for _ in range(20):
             practise()
         gc.collect()
         gc.freeze()  # A collection in a child would otherwise write to, and so copy, every page.
+        gc.enable()
 
     def serve(self) -> None:
         self.control.send(STARTED)
