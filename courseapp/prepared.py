@@ -23,6 +23,7 @@ Update = tuple[models.QuerySet[Any], dict[str, Any]]  # The rows, and their new 
 
 FIELDS: dict[type, Any] = {
     int: models.BigIntegerField(),
+    float: models.FloatField(),
     str: models.TextField(),
     datetime: models.DateTimeField(),
     UUID: models.UUIDField(),

@@ -15,6 +15,7 @@ from courseapp.assessments.terms import Terms, terms_of
 from courseapp.attempts.models import PENDING_STATUSES, Attempt, Submission
 from courseapp.gradebook.models import Mark
 from courseapp.gradebook.points import in_units, share_of
+from courseapp.inserting import upsert
 from courseapp.people.models import Enrolment
 from courseapp.prepared import Prepared
 
@@ -78,12 +79,7 @@ def store_mark(sitting: Sitting, tally: Tally, late_days_used: int) -> None:
         pending=tally.pending,
         days_late=tally.days_late(late_days_used),
     )
-    Mark.objects.bulk_create(
-        [mark],
-        update_conflicts=True,
-        unique_fields=["column", "enrolment"],
-        update_fields=["earned", "pending", "days_late"],
-    )
+    upsert(mark, key=("column", "enrolment"), changing=("earned", "pending", "days_late"))
 
 
 @transaction.atomic

@@ -4,8 +4,16 @@ from courseapp.accounts.models import User
 from courseapp.assessments.scoring import refresh_mark
 from courseapp.attempts.models import Grade, Submission
 from courseapp.gradebook.scores import refresh_score
+from courseapp.inserting import insert
 from courseapp.practice.reviews import review_first_try
+from courseapp.prepared import PreparedUpdate, Update
 from grading.verdict import Status, Verdict
+
+
+@PreparedUpdate
+def follow_grade(submission: int, grade: int, status: str, score: float | None, diagnosis: str) -> Update:
+    values = {"grade": grade, "status": status, "score": score, "diagnosis": diagnosis}
+    return Submission.objects.filter(pk=submission), values
 
 
 def stored(verdict: Verdict) -> str:
@@ -29,13 +37,13 @@ def append_grade(
 ) -> None:
     """For a caller that gives several grades, and will `recount` once."""
     assert verdict.status != Status.FAULT
-    submission.grade = Grade.objects.create(
-        submission=submission, version_id=version_id, content=stored(verdict), marker=marker
+    submission.grade = grade = insert(
+        Grade(submission=submission, version_id=version_id, content=stored(verdict), marker=marker)
     )
     submission.status = verdict.status
     submission.score = None if verdict.status == Status.INVALID else verdict.score
     submission.diagnosis = verdict.diagnosis or ""
-    submission.save(update_fields=["grade", "status", "score", "diagnosis"])
+    follow_grade(submission.pk, grade.pk, verdict.status.value, submission.score, submission.diagnosis)
 
 
 def recount(submission: Submission) -> None:

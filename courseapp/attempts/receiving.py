@@ -17,6 +17,7 @@ from courseapp.attempts.models import AWAITING_PERSON, QUEUED, REPLACED, Attempt
 from courseapp.attempts.solutions import had_seen_solution
 from courseapp.courses.contents import exercise_with, variant_in, with_later_mistakes
 from courseapp.courses.models import Lesson
+from courseapp.inserting import insert
 from courseapp.prepared import Prepared, PreparedUpdate, Update
 from courseapp.queue.jobs import enqueue
 from courseapp.queue.models import Job, Run
@@ -106,7 +107,8 @@ def store_submission(
     """The caller holds a transaction and the student's lock, and has seen that an attempt remains."""
     exercise, is_assessed = attempt.exercise, attempt.sitting_id is not None
     is_queued = exercise_with(attempt.digest).question.marker is Marker.WORKER
-    submission = attempt.submissions.create(
+    submission = Submission(
+        attempt=attempt,
         student=attempt.student,
         exercise=exercise,
         sitting=attempt.sitting,
@@ -118,7 +120,7 @@ def store_submission(
         counts=is_assessed or not had_seen_solution(attempt.student, attempt, received_at),
         status=QUEUED if is_queued else AWAITING_PERSON,
     )
-    make_latest(attempt, submission)
+    make_latest(attempt, insert(submission))
     question = with_later_mistakes(attempt.digest, exercise.digest).question
     if verdict := question.mark(variant_in(attempt.variant), response, decimal_mark):
         record_grade(submission, verdict, attempt.version_id)

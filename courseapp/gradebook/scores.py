@@ -8,6 +8,7 @@ from courseapp.accounts.models import lock
 from courseapp.attempts.models import FREE_STATUSES, Submission
 from courseapp.courses.models import Course
 from courseapp.gradebook.models import Score
+from courseapp.inserting import upsert
 from courseapp.prepared import Prepared
 
 
@@ -37,12 +38,7 @@ def refresh_score(student_id: int, exercise_id: int) -> None:
         used=len(rows),
         graded=sum(score is not None for score, _, _ in rows),
     )
-    Score.objects.bulk_create(
-        [summary],
-        update_conflicts=True,
-        unique_fields=["student", "exercise"],
-        update_fields=["best", "reported", "used", "graded"],
-    )
+    upsert(summary, key=("student", "exercise"), changing=("best", "reported", "used", "graded"))
 
 
 def rebuild_scores(course: Course) -> None:

@@ -13,6 +13,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from courseapp.inserting import insert_sql
 from courseapp.operations.backups import (
     BATCH_BYTES,
     DAMAGED,
@@ -92,12 +93,6 @@ def migrate_to(migrations: list[Migration]) -> None:
 def load_table(archive: ZipFile, label: str, model: type[Model], table: Table) -> None:
     fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
     columns, database = [fields[name] for name in table.columns], connections[connection.alias]
-    quoted = database.ops.quote_name
-    # Making a model of each row, for `bulk_create`, would take three times as long.
-    insert = (
-        f"INSERT INTO {quoted(model._meta.db_table)} ({', '.join(quoted(field.column) for field in columns)})"
-        f" VALUES ({', '.join(['%s'] * len(columns))})"
-    )
 
     def row_in(line: bytes) -> list[Any]:
         pairs = zip(columns, json.loads(line), strict=True)
@@ -106,7 +101,7 @@ def load_table(archive: ZipFile, label: str, model: type[Model], table: Table) -
     loaded = 0
     with BufferedReader(archive.open(f"{label}.jsonl")) as member, database.cursor() as cursor:  # type: ignore[type-var]
         while lines := member.readlines(BATCH_BYTES):
-            cursor.executemany(insert, [row_in(line) for line in lines])
+            cursor.executemany(insert_sql(model, columns), [row_in(line) for line in lines])
             loaded += len(lines)
     if loaded != table.rows:
         raise UnusableBackup(f"It should have {table.rows:,} rows of {label}, and has {loaded:,}.")

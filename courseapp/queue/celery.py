@@ -16,7 +16,9 @@ app = Celery("fitmark", fixups=[])
 
 def broker() -> dict[str, Any]:
     if settings.REDIS_URL:
-        return {"broker_url": settings.REDIS_URL, "broker_transport_options": {"socket_connect_timeout": 2}}
+        # A lost message loses nothing, so Redis need not keep each until it is acknowledged.
+        options = {"socket_connect_timeout": 2, "ack_emulation": False}
+        return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
     spool = settings.HOME / "spool"
     spool.mkdir(exist_ok=True)
     folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(spool))

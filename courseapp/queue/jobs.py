@@ -14,6 +14,7 @@ from courseapp.accounts.models import User, lock
 from courseapp.attempts.grades import record_grade, recount, stored
 from courseapp.attempts.models import Submission
 from courseapp.courses.models import Course
+from courseapp.inserting import insert
 from courseapp.prepared import Prepared, PreparedUpdate, Update
 from courseapp.queue import doorbell
 from courseapp.queue.models import Job, Run
@@ -28,7 +29,7 @@ CANDIDATES = 8
 
 
 def enqueue(student: User, *, submission: Submission | None = None, run: Run | None = None) -> None:
-    Job.objects.create(student=student, submission=submission, run=run)
+    insert(Job(student=student, submission=submission, run=run))
     transaction.on_commit(doorbell.ring)
 
 
