@@ -9,13 +9,12 @@ from xdist.scheduler import LoadScopeScheduling
 # no tail and their waiting overlaps the others' work. A test is in the group with its longest prefix, and any
 # other file is a group by itself.
 GROUPS = [
+    ["courseapp/access/"],
     ["browser/"],
-    ["courseapp/access/test_every_page.py"],
     ["system/test_drill.py"],
     ["browser/test_term.py"],
     ["courseapp/operations/"],
     ["system/test_one_machine.py"],
-    ["courseapp/access/"],
     ["system/test_at_scale.py"],
     ["browser/test_lti.py", "browser/test_sso.py", "browser/test_folder_preview.py"],
     ["grading/sandbox/"],
@@ -43,7 +42,7 @@ def pytest_xdist_make_scheduler(config, log):
 
 def pytest_xdist_auto_num_workers():
     """More than the cores, because many tests wait for a server, a lease or a timer."""
-    return min(len(os.sched_getaffinity(0)) + 2, 8)
+    return min(len(os.sched_getaffinity(0)) + 1, 8)
 
 
 @pytest.hookimpl(trylast=True)

@@ -4,7 +4,8 @@ from playwright.sync_api import Browser, BrowserType
 
 from tests.needs import needs
 
-PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The first is the lightest.
+WHOLE = ("chromium", "chromium-browser")
+LIGHTEST = ("chromium-headless-shell", *WHOLE)  # The shell has no settings, such as those for cookies.
 FEATURES_OFF = [
     # The address bar that nobody sees is a web page, and would cost each window more than ours does.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI"),
@@ -23,6 +24,6 @@ OPTIONS = [
 ]
 
 
-def launch(browser_type: BrowserType, *options: str) -> Browser:
-    program = needs(next(filter(None, map(shutil.which, PROGRAMS)), None), "Chromium")
+def launch(browser_type: BrowserType, *options: str, programs: tuple[str, ...] = LIGHTEST) -> Browser:
+    program = needs(next(filter(None, map(shutil.which, programs)), None), "Chromium")
     return browser_type.launch(executable_path=program, args=[*OPTIONS, *options])

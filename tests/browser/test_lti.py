@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import card_on, follow, press, register, submit
 from tests.browser.audit import flaws_on_a_phone
-from tests.browser.chromium import launch
+from tests.browser.chromium import WHOLE, launch
 from tests.browser.conftest import open_device
 from tests.browser.watch import Watch
 from tests.courseapp.lti.lms import LEARNER, running_lms
@@ -41,7 +41,7 @@ def new_page(browser, site, lms):
     watch.check_host = lambda request: (
         request.url.startswith(f"{lms.url}/") or Watch.check_host(watch, request)
     )
-    with launch(browser.browser_type, "--test-third-party-cookie-phaseout") as strict:
+    with launch(browser.browser_type, "--test-third-party-cookie-phaseout", programs=WHOLE) as strict:
 
         def new_page():
             watch.follow(context := open_device(strict, site))

@@ -12,7 +12,7 @@ from tests.forked import run_fitmark
 from tests.hosts import ON_SQLITE, SHARED_POSTGRES, environment, postgres_programs
 from tests.needs import needs
 
-SHORT = ["--faults", "0", "--submissions", "150", "--students", "10", "--pause", "0.3"]
+SHORT = ["--faults", "0", "--submissions", "150", "--students", "10", "--pause", "1"]
 
 
 @pytest.fixture(scope="module")
