@@ -19,7 +19,7 @@ ENDLESS = "def fit_line(area, rent):\n    while True:\n        pass\n"
 TARGET_RATE = 5  # Graded submissions in each cold start.
 AT_ONCE = 16
 FAIR_WAIT = 3  # Cold starts, for 95% of submissions.
-SECONDS, REGRADED = 10, 500
+WARMING_SECONDS, SECONDS, REGRADED = 4, 10, 500
 numbers = count()
 
 
@@ -54,9 +54,9 @@ class Class:
         self.idle.get().send(EXERCISE, f"{ENDLESS}# {next(numbers)}")
 
 
-def sustained(site: Cluster, crowd: Class) -> tuple[float, dict[str, float]]:
+def sustained(site: Cluster, crowd: Class, seconds: float = SECONDS) -> tuple[float, dict[str, float]]:
     """How many are graded in a second, and the CPU seconds that each costs each part."""
-    deadline = time.monotonic() + SECONDS
+    deadline = time.monotonic() + seconds
 
     def keep_submitting(_: int) -> int:
         done = 0
@@ -108,6 +108,7 @@ def run(site: Cluster, report: Report) -> None:
     colds.append(cold_start())
     report.row(what, report.at_most(median / statistics.mean(colds), VERDICT, what), VERDICT)
 
+    sustained(site, crowd, WARMING_SECONDS)  # Until then, most threads have not connected to the database.
     rate, costs = sustained(site, crowd)
     colds.append(cold_start())
     cold, what = statistics.mean(colds[1:]), f"Graded in a cold start, with {AT_ONCE} students at once"

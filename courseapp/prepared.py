@@ -14,12 +14,13 @@ from uuid import UUID
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.models.sql import UpdateQuery
+from django.db.models.sql import DeleteQuery, UpdateQuery
 from django.http import Http404
 
 Arguments = ParamSpec("Arguments")
 Row = TypeVar("Row")
-Update = tuple[models.QuerySet[Any], dict[str, Any]]  # The rows, and their new values.
+# The rows, and their new values. None deletes them, and nothing that refers to them.
+Update = tuple[models.QuerySet[Any], dict[str, Any] | None]
 
 FIELDS: dict[type, Any] = {
     int: models.BigIntegerField(),
@@ -53,8 +54,9 @@ class Statement:
     def __init__(self, built: Any, connection: Any) -> None:
         if isinstance(built, tuple):
             self.rows, values = built
-            query = self.rows.query.chain(UpdateQuery)
-            query.add_update_values(values)
+            query = self.rows.query.chain(DeleteQuery if values is None else UpdateQuery)
+            if values is not None:
+                query.add_update_values(values)
         else:
             self.rows, query = built, built.query
         self.compiler = query.get_compiler(connection=connection, using=connection.alias)

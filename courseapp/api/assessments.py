@@ -13,7 +13,6 @@ from courseapp.assessments import sittings
 from courseapp.assessments.agenda import Entry, State, agenda_of
 from courseapp.assessments.locks import locks_for
 from courseapp.assessments.views import (
-    assessments_for,
     collected_entry,
     entry_for,
     instructions_for,
@@ -103,7 +102,7 @@ def paper_shown(seat: Seat, number: int) -> Paper:
 def list_assessments(request: HttpRequest, course: str, paging: Query[Paging]) -> dict[str, Any]:
     """In the order in which they fall due."""
     seat = seat_in(request, course, require_member)
-    entries = agenda_of(seat.place, assessments_for(seat))
+    entries = agenda_of(seat.place, with_drafts=seat.is_staff)
     return paging.of(entries, lambda some: (assessment_shown(seat, entry) for entry in some))
 
 

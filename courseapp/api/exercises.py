@@ -13,7 +13,7 @@ from courseapp.api.cards import Card, card_shown
 from courseapp.api.parts import Id, Page, Paging, replies, seat_in
 from courseapp.assessments.agenda import agenda_of
 from courseapp.assessments.locks import locks_for
-from courseapp.assessments.views import assessments_for, whole_paper
+from courseapp.assessments.views import whole_paper
 from courseapp.attempts.finding import named_card
 from courseapp.attempts.showing import exercises_for
 from courseapp.courses import models
@@ -67,7 +67,9 @@ def places_in(seat: Seat, slug: str) -> Iterator[Place]:
         yield Place(course=seat.course.slug, assessment=None, attempt=None)
     if not seat.enrolment:
         return
-    for entry in agenda_of(seat.place, assessments_for(seat).filter(slots__exercises__slug=slug).distinct()):
+    holding = set(seat.course.assessments.filter(slots__exercises__slug=slug).values_list("pk", flat=True))
+    agenda = agenda_of(seat.place, with_drafts=seat.is_staff) if holding else []
+    for entry in (entry for entry in agenda if entry.assessment.pk in holding):
         cards = whole_paper(entry.sitting, locks).cards if entry.sitting else []
         dealt = next((c.attempt for c in cards if c.exercise.slug == slug and not c.locked_by), None)
         if dealt or entry.assessment.pk in locking:

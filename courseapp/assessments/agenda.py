@@ -1,18 +1,20 @@
 """Where one student stands in each of a course's assessments."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from courseapp.assessments.late_days import NEVER
-from courseapp.assessments.models import Assessment, Sitting
+from courseapp.assessments.models import Assessment, Extension, Sitting
 from courseapp.assessments.release import disclosure_for
 from courseapp.assessments.terms import Terms, terms_under
 from courseapp.gradebook.models import Mark
 from courseapp.people.models import Enrolment
+from courseapp.prepared import Prepared
 
 
 class State(StrEnum):
@@ -52,14 +54,38 @@ class Entry:
         return self.mark.points if self.mark else None
 
 
-def agenda_of(enrolment: Enrolment, assessments: QuerySet[Assessment]) -> list[Entry]:
+@Prepared
+def assessments_in(course: int, with_drafts: bool, only: int | None) -> Iterable[Assessment]:
+    shown = Q() if with_drafts else Q(is_published=True)
+    chosen = Q() if only is None else Q(pk=only)
+    return Assessment.objects.filter(shown, chosen, course=course).select_related("column")
+
+
+@Prepared
+def extensions_of(enrolment: int) -> Iterable[Extension]:
+    return Extension.objects.filter(enrolment=enrolment)
+
+
+@Prepared
+def sittings_of(enrolment: int) -> Iterable[Sitting]:
+    return Sitting.objects.filter(enrolment=enrolment, is_set_aside=False)
+
+
+@Prepared
+def marks_of(enrolment: int) -> Iterable[Mark]:
+    return Mark.objects.filter(enrolment=enrolment)
+
+
+def agenda_of(enrolment: Enrolment, *, with_drafts: bool = False, only: int | None = None) -> list[Entry]:
     """The count of queries is fixed."""
-    extensions = {extension.assessment_id: extension for extension in enrolment.extensions.all()}
-    sittings = {sitting.assessment_id: sitting for sitting in enrolment.sittings.filter(is_set_aside=False)}
-    marks = {mark.column_id: mark for mark in enrolment.marks.all()}
+    extensions = {extension.assessment_id: extension for extension in extensions_of(enrolment.pk)}
+    sittings = {sitting.assessment_id: sitting for sitting in sittings_of(enrolment.pk)}
+    marks = {mark.column_id: mark for mark in marks_of(enrolment.pk)}
     entries, now = [], timezone.now()
-    for assessment in assessments.select_related("column", "course"):
-        sitting = sittings.get(assessment.pk)
+    for assessment in assessments_in(enrolment.course_id, with_drafts, only):
+        assessment.course = enrolment.course
+        if sitting := sittings.get(assessment.pk):
+            sitting.assessment, sitting.enrolment = assessment, enrolment
         terms = terms_under(assessment, enrolment, extensions.get(assessment.pk))
         mark = marks.get(assessment.column.pk) if disclosure_for(assessment, sitting).marks else None
         entries.append(Entry(assessment, terms, sitting, mark, now))
@@ -68,5 +94,4 @@ def agenda_of(enrolment: Enrolment, assessments: QuerySet[Assessment]) -> list[E
 
 def published_agenda(enrolment: Enrolment) -> list[Entry]:
     """What is due soonest comes first."""
-    entries = agenda_of(enrolment, enrolment.course.assessments.filter(is_published=True))
-    return sorted(entries, key=lambda entry: entry.terms.due_at or NEVER)
+    return sorted(agenda_of(enrolment), key=lambda entry: entry.terms.due_at or NEVER)

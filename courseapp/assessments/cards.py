@@ -1,6 +1,7 @@
 """An exercise as a student sees it in an assessment."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
@@ -19,7 +20,15 @@ from courseapp.attempts.cards import Card
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.outcomes import Disclosure
 from courseapp.gradebook.points import in_units
+from courseapp.prepared import Prepared
 from grading.verdict import Status
+
+
+@Prepared
+def dealt_in(sitting: int) -> Iterable[Attempt]:
+    dealt = Attempt.objects.filter(sitting=sitting, slot__is_removed=False)
+    in_order = dealt.order_by("slot__position", "slot", "id")
+    return in_order.select_related("exercise", "slot", "latest__grade", "latest__student")
 
 
 class Paper:
@@ -55,10 +64,9 @@ class Paper:
 
     @cached_property
     def cards(self) -> list["AssessedCard"]:
-        dealt = self.sitting.attempts.filter(slot__is_removed=False).order_by("slot__position", "slot", "id")
-        attempts = list(dealt.select_related("exercise", "slot", "latest__grade", "latest__student"))
+        attempts = dealt_in(self.sitting.pk)
         for attempt in attempts:
-            attempt.exercise.course = self.sitting.assessment.course
+            attempt.sitting, attempt.exercise.course = self.sitting, self.sitting.assessment.course
         return list(map(self.card, attempts))
 
 
@@ -136,17 +144,17 @@ class AssessedCard(Card):
             verdict = self._content.question.mark(self._variant, draft, self._attempt.decimal_mark)
         return verdict.reason if verdict and verdict.status == Status.INVALID else ""
 
-    @property
+    @cached_property
     def possible(self) -> int:
         return in_units(self._attempt.slot.points if self._attempt.slot else 0)
 
-    @property
+    @cached_property
     def counted(self) -> Answer | None:
         """The answer that the mark comes from, once marks are shown."""
         question = self.disclosure.marks and self.paper._tally.questions.get(self._attempt.pk)
         return self.paper._tally.counted(question, self.paper.sitting.late_days_used) if question else None
 
-    @property
+    @cached_property
     def earned(self) -> int | None:
         if not (answer := self.counted):
             return None

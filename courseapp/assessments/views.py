@@ -1,19 +1,18 @@
 """A student's pages: what is due next, and an assessment from its start to its results."""
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseapp.accounts.guests import owner_mark, writer
-from courseapp.assessments.agenda import Entry, State, agenda_of, published_agenda
+from courseapp.assessments.agenda import Entry, State, agenda_of, published_agenda, sittings_of
 from courseapp.assessments.cards import Paper
 from courseapp.assessments.dealing import deal
 from courseapp.assessments.late_days import late_day_budget
 from courseapp.assessments.locks import Locks, locks_for
-from courseapp.assessments.models import Assessment, Sitting
+from courseapp.assessments.models import Sitting
 from courseapp.assessments.sittings import (
     collect_if_ended,
     hand_in,
@@ -29,15 +28,8 @@ from courseapp.people.seats import Seat, seat_of
 from courseapp.refusals import Refused
 
 
-def assessments_for(seat: Seat) -> QuerySet[Assessment]:
-    assessments = seat.course.assessments.all()
-    return assessments if seat.is_staff else assessments.filter(is_published=True)
-
-
 def entry_for(seat: Seat, number: int) -> Entry:
-    for entry in agenda_of(seat.place, assessments_for(seat).filter(pk=number)):
-        if entry.sitting:
-            entry.sitting.assessment, entry.sitting.enrolment = entry.assessment, seat.place
+    for entry in agenda_of(seat.place, with_drafts=seat.is_staff, only=number):
         return entry
     raise Http404
 
@@ -62,8 +54,8 @@ def own_sitting(seat: Seat, number: int) -> Sitting:
 
 
 def late_days_left(seat: Seat) -> int:
-    used = seat.place.sittings.filter(is_set_aside=False).aggregate(days=Sum("late_days_used", default=0))
-    return max(late_day_budget(seat.place) - int(used["days"]), 0)
+    budget = late_day_budget(seat.place)
+    return budget and max(budget - sum(one.late_days_used for one in sittings_of(seat.place.pk)), 0)
 
 
 def seconds_left(sitting: Sitting) -> float | None:

@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from courseapp.assessments.agenda import sittings_of
 from courseapp.assessments.release import disclosure_for
 from courseapp.attempts.models import OPEN_TO_STAFF, Submission
 from courseapp.attempts.outcomes import EVERYTHING, status_shown
@@ -48,7 +49,7 @@ def as_percent(share: Fraction) -> str:
 
 def released(book: Book, student: Enrolment, cells: list[Cell]) -> list[Cell]:
     """What is held back is taken out before any sum, so that neither a total nor a drop can hint at it."""
-    sittings = {sitting.assessment_id: sitting for sitting in student.sittings.filter(is_set_aside=False)}
+    sittings = {sitting.assessment_id: sitting for sitting in sittings_of(student.pk)}
 
     def is_released(column: Column) -> bool:
         if not (assessment := column.assessment):

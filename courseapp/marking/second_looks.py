@@ -1,5 +1,6 @@
 """A student asks staff to look at a marked answer again, and staff reply."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 from django.db import transaction
@@ -15,6 +16,7 @@ from courseapp.marking.marks import give_mark, hold, record_change
 from courseapp.marking.models import SecondLook
 from courseapp.people.models import IN_CLASS, Enrolment, Role
 from courseapp.people.seats import Seat
+from courseapp.prepared import Prepared
 from courseapp.refusals import Refused
 
 REQUESTS = Rate("requests for a second look", 20, 24 * 60)
@@ -30,14 +32,18 @@ def may_ask(seat: Seat, submission: Submission, disclosure: Disclosure) -> bool:
     )
 
 
+@Prepared
+def requests_of(student: int, enrolment: int) -> Iterable[SecondLook]:
+    return SecondLook.objects.filter(
+        submission__student=student,
+        submission__sitting__enrolment=enrolment,
+        submission__sitting__is_set_aside=False,
+    ).select_related("submission__exercise")
+
+
 def newest_requests(place: Enrolment) -> dict[int, SecondLook]:
     """By attempt, in the student's sittings that count."""
-    own = SecondLook.objects.filter(
-        submission__student=place.user_id,
-        submission__sitting__enrolment=place,
-        submission__sitting__is_set_aside=False,
-    )
-    return {look.submission.attempt_id: look for look in own.select_related("submission__exercise")}
+    return {look.submission.attempt_id: look for look in requests_of(place.user_id or 0, place.pk)}
 
 
 def open_on_question(submission: Submission) -> SecondLook | None:

@@ -52,6 +52,11 @@ def take(job: int, student: int, faults: int, lease: uuid.UUID, until: datetime)
     return unchanged, {"lease": lease, "leased_until": until}
 
 
+@PreparedUpdate
+def finish(job: int, lease: uuid.UUID | None) -> Update:
+    return Job.objects.filter(pk=job, lease=lease), None
+
+
 def is_anyone_waiting() -> bool:
     """Whether a student's code is waiting for a place in the fast lane."""
     return any(not job.faults for job in best_waiting(timezone.now(), False))
@@ -84,7 +89,7 @@ def complete(job: Job, verdict: Verdict, version_id: int | None) -> bool:
     if job.submission_id:
         assert version_id
         return store_grade(job, verdict, version_id)
-    if not job.if_held().delete()[0]:
+    if not finish(job.pk, job.lease):
         return False
     Run.objects.filter(pk=job.run_id or 0).update(content=stored(verdict.model_copy(update={"fault": ""})))
     return True
@@ -101,7 +106,7 @@ def store_grade(job: Job, verdict: Verdict, version_id: int) -> bool:
     if version_id not in (submission.attempted, submission.current):
         put_back(job, is_slow=job.is_slow)  # A regrade moved the attempt while this ran.
         return False
-    if not job.if_held().delete()[0]:
+    if not finish(job.pk, job.lease):
         return False
     record_grade(submission, verdict, version_id)
     return True
