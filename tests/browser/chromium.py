@@ -20,6 +20,9 @@ FEATURES_OFF = [
 ]
 OPTIONS = [
     *("--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"),
+    "--enable-features=NetworkServiceInProcess2",
+    # A page lives too briefly to repay an optimising compiler, or frequent collections of its garbage.
+    "--js-flags=--max-opt=1 --single-threaded-gc --min-semi-space-size=32 --no-flush-bytecode",
     f"--disable-features={','.join(FEATURES_OFF)}",
 ]
 

@@ -34,6 +34,9 @@ from tests.courseapp.small_course import FILES
 
 TEMPLATES = Path(settings.TEMPLATES[0]["DIRS"][0])
 ELSEWHERE = {"preview/contents.html"}  # Only `fitmark preview` serves it, and that command's test audits it.
+# Faults to plant, which show that a page written over another is still audited.
+BLACK = '<p style="color: black">Lost in the dark</p>'
+NAMELESS = "<button></button>"
 
 
 class Gallery:
@@ -136,11 +139,17 @@ def showing(texts):
 
 
 def flaws_of(pages):
+    """Those with scripts come last, so that no script outlives its own page."""
+    pages = dict(sorted(pages.items(), key=lambda page: "<script" in page[1]))
     with showing(list(pages.values())) as url, sync_playwright() as tool, launch(tool.chromium) as browser:
         page = browser.new_page(viewport=PHONE)
         page.set_default_timeout(180_000)
+        page.goto(f"{url}/0")
         for number, name in enumerate(pages):
-            page.goto(f"{url}/{number}")
+            if "<script" in pages[name]:
+                page.goto(f"{url}/{number}")
+            else:
+                page.set_content(pages[name])  # The window stays, and axe need not be loaded again.
             yield from (f"{name}: {flaw}" for flaw in flaws_on_a_phone(page))
 
 
@@ -148,4 +157,8 @@ def test_every_page_passes_axe_and_fits_a_phone(walker, gallery, worker):
     add_every_address(gallery, walker)
     add_rare_pages(gallery, copy.deepcopy(walker.people), walker.ids, worker)
     assert whole_pages() - gallery.drawn == ELSEWHERE
-    assert list(flaws_of(gallery.pages)) == []
+    planted = render_to_string("500.html").replace("</main>", f"{BLACK}{NAMELESS}</main>")
+    assert list(flaws_of(gallery.pages | {"Planted": planted})) == [
+        f"Planted: dark: color-contrast: {BLACK}",
+        f"Planted: light: button-name: {NAMELESS}",
+    ]
