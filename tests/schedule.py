@@ -9,14 +9,13 @@ from xdist.scheduler import LoadScopeScheduling
 # no tail and their waiting overlaps the others' work. A test is in the group with its longest prefix, and any
 # other file is a group by itself.
 GROUPS = [
-    ["courseapp/access/"],
     ["browser/"],
+    ["courseapp/access/"],
     ["system/test_drill.py"],
-    ["browser/test_term.py"],
     ["courseapp/operations/"],
     ["system/test_one_machine.py"],
     ["system/test_at_scale.py"],
-    ["browser/test_lti.py", "browser/test_sso.py", "browser/test_folder_preview.py"],
+    ["browser/test_sso.py", "browser/test_folder_preview.py"],
     ["grading/sandbox/"],
     ["commands/test_demo.py"],
     ["commands/test_check.py"],

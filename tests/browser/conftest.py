@@ -4,8 +4,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.actions import register
+from tests.browser.audit import PHONE, overflow
 from tests.browser.chromium import launch
 from tests.browser.watch import Watch
+from tests.browser.windows import Window
 from tests.hosts import PATIENCE_SECONDS
 
 PATIENCE_MS = PATIENCE_SECONDS * 1000
@@ -22,7 +24,7 @@ def browser():
 
 @pytest.fixture(scope="package")
 def site(browser, serving, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("site")) as site:
+    with serving(tmp_path_factory.mktemp("site"), services={"WEB_CONCURRENCY": "1"}) as site:
         yield site
 
 
@@ -35,20 +37,27 @@ def open_device(browser, site, **options):
 @pytest.fixture(scope="package")
 def instructor_cookies(browser, site):
     """The link that the server printed works only once, so its account is shared."""
-    with open_device(browser, site) as context:
+    with open_device(browser, site, viewport=PHONE) as context:
         page, watch = context.new_page(), Watch(site.url)
         watch.follow(context)
         page.goto(site.instructor_link())
+        assert overflow(page) == []
         register(page, "Instructor One", "instructor@example.org", button="Make account")
+        assert overflow(page) == []
         assert watch.problems == []
-        return context.storage_state()
+        return context.cookies()
+
+
+@pytest.fixture(scope="package")
+def site_watch(site):
+    return Watch(site.url)
 
 
 @pytest.fixture
-def watch(site):
-    watch = Watch(site.url)
-    yield watch
-    assert watch.problems == []
+def watch(site_watch):
+    site_watch.problems, site_watch.excused = [], []
+    yield site_watch
+    assert site_watch.problems == []
 
 
 @pytest.fixture
@@ -66,9 +75,35 @@ def new_page(browser, site, watch):
         context.close()
 
 
+@pytest.fixture(scope="package")
+def spare_windows():
+    return []
+
+
 @pytest.fixture
-def guest(new_page):
-    return new_page()
+def wiped_page(browser, site, watch, spare_windows):
+    """As `new_page`, but cheaper. It is not for what cannot be undone, such as a false clock."""
+    taken = []
+
+    def wiped_page(cookies=()):
+        if not spare_windows:
+            watch.follow(context := open_device(browser, site))
+            spare_windows.append(Window(context.new_page()))
+        taken.append(window := spare_windows.pop())
+        window.device.add_cookies(list(cookies))
+        return window.page
+
+    yield wiped_page
+    for window in taken:
+        if window.wipe():
+            spare_windows.append(window)
+        else:
+            window.device.close()
+
+
+@pytest.fixture
+def guest(wiped_page):
+    return wiped_page()
 
 
 @pytest.fixture
@@ -77,13 +112,13 @@ def email():
 
 
 @pytest.fixture
-def student(new_page, email):
-    page = new_page()
+def student(wiped_page, email):
+    page = wiped_page()
     page.goto("/register/")
     register(page, "Student One", email)
     return page
 
 
 @pytest.fixture
-def instructor(new_page, instructor_cookies):
-    return new_page(storage_state=instructor_cookies)
+def instructor(wiped_page, instructor_cookies):
+    return wiped_page(instructor_cookies)

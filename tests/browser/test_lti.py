@@ -3,14 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import card_on, follow, press, register, submit
+from tests.browser.actions import card_on, follow, press, submit
 from tests.browser.audit import flaws_on_a_phone
 from tests.browser.chromium import WHOLE, launch
 from tests.browser.conftest import open_device
 from tests.browser.watch import Watch
 from tests.courseapp.lti.lms import LEARNER, running_lms
 from tests.courseapp.lti.steps import learner, teacher
-from tests.courseapp.people import COURSE
 from tests.courseapp.small_course import FILES, write_course
 from tests.hosts import eventually
 from tests.visitor import PASSWORD
@@ -18,14 +17,12 @@ from tests.visitor import PASSWORD
 LEAVES_A_COOKIE = "(document.cookie = 'probe=1; SameSite=None; Secure') && document.cookie.includes('probe')"
 
 
-@pytest.fixture(scope="module")
-def site(browser, serving, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("lti")
+@pytest.fixture(autouse=True)
+def linked_course(site, instructor_cookies, tmp_path):
     files = {name: FILES[name].replace("practice: true", "") for name in ("course.md", "exercises/seven.md")}
     files["lessons/1-first.md"] = "---\ntitle: The first lesson\n---\n\nRead this.\n"
-    with serving(folder) as site:
-        site.command("sync", str(write_course(folder / "small", files)), "--yes")
-        yield site
+    files["course.md"] = files["course.md"].replace("A small course", "A linked course")
+    site.command("sync", str(write_course(tmp_path / "linked", files)), "--yes")
 
 
 @pytest.fixture
@@ -43,8 +40,8 @@ def new_page(browser, site, lms):
     )
     with launch(browser.browser_type, "--test-third-party-cookie-phaseout", programs=WHOLE) as strict:
 
-        def new_page():
-            watch.follow(context := open_device(strict, site))
+        def new_page(**options):
+            watch.follow(context := open_device(strict, site, **options))
             return context.new_page()
 
         yield new_page
@@ -64,7 +61,7 @@ def register_lms(admin, lms):
 
 
 def set_homework(instructor):
-    instructor.goto(f"{COURSE}/assessments/new/homework/")
+    instructor.goto("/courses/linked/assessments/new/homework/")
     instructor.get_by_label("Title").fill("Homework 1")
     instructor.get_by_label("Due", exact=True).fill("2100-03-01T16:00")
     press(instructor, "Save, and choose the questions")
@@ -84,7 +81,7 @@ def window_from(page, link):
 def link_and_pick(instructor, lms):
     instructor.goto(lms.page_for(teacher(picking=True)))
     window = window_from(instructor, "Choose the course")
-    window.get_by_label("A small course").check()
+    window.get_by_label("A linked course").check()
     assert flaws_on_a_phone(window) == []
     press(window, "Link the courses")
     expect(window.get_by_role("heading", level=1)).to_have_text("The courses are linked")
@@ -98,13 +95,12 @@ def link_and_pick(instructor, lms):
     return {"custom": item["custom"], "column": 1}
 
 
-def test_a_launch_leads_to_a_mark_in_the_lms(site, lms, new_page):
+def test_a_launch_leads_to_a_mark_in_the_lms(lms, new_page, instructor_cookies):
     lms.members = [
         {"user_id": f"sub-{number}", "roles": [LEARNER], "name": f"Student {number}"} for number in (1, 2, 3)
     ]
-    instructor = new_page()
-    instructor.goto(site.instructor_link())
-    register(instructor, "Instructor One", "instructor@example.org", button="Make account")
+    instructor = new_page(storage_state={"cookies": instructor_cookies})
+    instructor.goto("/")
     register_lms(instructor, lms)
     set_homework(instructor)
     link = link_and_pick(instructor, lms)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import card_on, editor_in, enter, follow, press, submit, write_code
+from tests.browser.actions import card_on, editor_in, enter, follow, press, register, submit, write_code
 from tests.browser.audit import PHONE, flaws_on_a_phone
 from tests.courseapp.people import COURSE
 from tests.courseapp.small_course import FILES, RIGHT_CODE, write_course
@@ -123,8 +123,11 @@ def test_when_time_runs_out_offline_what_arrived_is_marked_and_the_rest_is_kept(
 
 
 def test_a_draft_outlives_a_lost_sign_in_and_is_marked_when_the_clock_stops(
-    instructor, student, email, watch
+    instructor, new_page, email, watch
 ):
+    student = new_page()
+    student.goto("/register/")
+    register(student, "Student One", email)
     student.clock.install()
     start(student, build_quiz(instructor, "Pick one"))
     watch.excuse("status of 401")

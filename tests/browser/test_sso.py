@@ -20,7 +20,8 @@ def provider():
 def site(browser, provider, serving, tmp_path_factory):
     names = {"ISSUER": provider.url, "CLIENT_ID": "fitmark", "CLIENT_SECRET": "a secret", "NAME": "Campus ID"}
     services = {f"FITMARK_SSO_{name}": value for name, value in names.items()} | {
-        "FITMARK_REGISTRATION": "off"
+        "FITMARK_REGISTRATION": "off",
+        "WEB_CONCURRENCY": "1",
     }
     with serving(tmp_path_factory.mktemp("sso"), "--web-only", services=services) as site:
         yield site

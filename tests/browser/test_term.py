@@ -3,7 +3,6 @@
 import csv
 from datetime import date, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import card_on, follow, press, register, submit, write_code
@@ -35,20 +34,8 @@ EXPORT = {
 }
 
 
-@pytest.fixture(scope="module")
-def site(browser, serving, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("term")) as site:
-        yield site
-
-
-def make_account(person, name, email, button="Register"):
-    register(person.page, name, email, button)
-    person.tour.look_at(person.page)
-
-
-def start_the_course(instructor, site):
-    instructor.open(site.instructor_link())
-    make_account(instructor, "Instructor One", "instructor@example.org", "Make account")
+def start_the_course(instructor):
+    instructor.open("/")
     instructor.follow("Courses", "Start a course")
     instructor.fill({"Title": "Machine learning"})
     instructor.field("Time zone").select_option("Europe/London")
@@ -74,7 +61,8 @@ def start_the_course(instructor, site):
 def join(person, link, name, email):
     person.open(link)
     person.follow("Register")
-    make_account(person, name, email)
+    register(person.page, name, email)
+    person.tour.look_at(person.page)
     person.press("Join the course")
     person.sees("Machine learning")
 
@@ -288,10 +276,12 @@ def copy_for_next_term(instructor):
     instructor.sees("0 students, 1 staff")
 
 
-def test_a_term_is_run_from_the_browser(site, new_page):
+def test_a_term_is_run_from_the_browser(instructor, new_page):
     tour = Tour()
-    instructor, assistant, one, two = (Tourist(tour, new_page()) for _ in range(4))
-    start_the_course(instructor, site)
+    instructor, assistant, one, two = (
+        Tourist(tour, page) for page in (instructor, new_page(), new_page(), new_page())
+    )
+    start_the_course(instructor)
     bring_people_in(instructor, assistant, one, two)
     set_the_work(instructor)
     give_an_extension(assistant, two)
