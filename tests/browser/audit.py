@@ -8,7 +8,8 @@ COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 PHONE = {"width": 360, "height": 740}
 # Only what failed leaves the page: the rest is long, and slow to hand over.
 FAILURES = """async (rules) => {
-  const found = await axe.run({runOnly: rules, resultTypes: ["violations"], selectors: false});
+  const preload = {assets: ["media"]};  // None of these rules reads axe's own copy of the stylesheets.
+  const found = await axe.run({runOnly: rules, resultTypes: ["violations"], selectors: false, preload});
   return found.violations.map(({id, nodes}) => ({id, nodes: nodes.map(({html}) => ({html}))}));
 }"""
 EXCESS_WIDTH = """document.fonts.ready.then(

@@ -19,10 +19,10 @@ FEATURES_OFF = [
     *("NetworkTimeServiceQuerying", "PreconnectToSearch"),
 ]
 OPTIONS = [
-    *("--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu"),
+    *("--disable-gpu", "--disable-software-rasterizer", "--in-process-gpu", "--disable-lcd-text"),
     "--enable-features=NetworkServiceInProcess2",
     # A page lives too briefly to repay an optimising compiler, or frequent collections of its garbage.
-    "--js-flags=--max-opt=1 --single-threaded-gc --min-semi-space-size=32 --no-flush-bytecode",
+    "--js-flags=--max-opt=1 --single-threaded --min-semi-space-size=8 --no-flush-bytecode",
     f"--disable-features={','.join(FEATURES_OFF)}",
 ]
 
