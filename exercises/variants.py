@@ -43,9 +43,13 @@ def draw_variants(
     pool, rng = {first.model_dump_json(): first}, Random(seed)
     # The lesson's own figures cannot be drawn again, so they go without any mistake that they hide.
     never_named = exercise.question.hidden_mistakes(first)
+    hidden_by: dict[str, set[str]] = {}
     draws = islice(bases, max(count * TRIES_FOR_EACH, FEWEST_TRIES))
     while (len(pool) < count or never_named) and (base := next(draws, None)):
-        hidden = exercise.question.hidden_mistakes(base)
+        # An exercise with few cases, or none, gives the same few again and again.
+        if (figures := base.model_dump_json()) not in hidden_by:
+            hidden_by[figures] = exercise.question.hidden_mistakes(base)
+        hidden = hidden_by[figures]
         never_named &= hidden
         # The same figures can come back as other JSON: 40 for 40.0.
         if len(pool) < count and not hidden and (variant := dealt(exercise, base, rng)) and variant != first:

@@ -76,11 +76,15 @@ class Parts(Kind):
 
     def judge(self, variant: Variant, response: Response, decimal_mark: str) -> Verdict:
         values, known, remarks = self.values_in(response, decimal_mark), dict(variant.values), []
-        for blank, value, key in zip(self.blanks, values, self.keys(variant.key), strict=True):
-            carried = blank.carried(known) if blank.follows else None
+        keys = self.keys(variant.key)
+        for blank, value, key in zip(self.blanks, values, keys, strict=True):
             if blank.accepts(value, key):
                 right, text = True, ""
-            elif carried is not None and blank.accepts(value, carried):
+            elif (
+                blank.follows
+                and (carried := blank.carried(known)) is not None
+                and blank.accepts(value, carried)
+            ):
                 right, text = True, "This follows from your earlier answers, so it earns its mark."
             else:
                 right, text = False, blank.scale_advice(value, key) or blank.general_reason(value, key)
@@ -90,15 +94,16 @@ class Parts(Kind):
         score = Fraction(earned, sum(blank.weight for blank in self.blanks))
         if score == 1:
             return scored(1, "Right, every one.", remarks)
-        mistakes = [m for m in variant.mistakes if not self.agree(self.keys(m.key), self.keys(variant.key))]
-        for mistake in mistakes:
-            if self.agree(values, self.keys(mistake.key)):
+        named = ((mistake, self.keys(mistake.key)) for mistake in variant.mistakes)
+        mistakes = [(mistake, wrong) for mistake, wrong in named if not self.agree(wrong, keys)]
+        for mistake, wrong in mistakes:
+            if self.agree(values, wrong):
                 # A credit can raise the score, and never takes away what the right blanks earned.
                 return scored(
                     max(float(score), mistake.credit), variant.fill(mistake.message), remarks, mistake.id
                 )
-        for mistake in mistakes:
-            if all(map(Blank.resembles, self.blanks, values, self.keys(mistake.key))):
+        for mistake, wrong in mistakes:
+            if all(map(Blank.resembles, self.blanks, values, wrong)):
                 return scored(score, variant.fill(mistake.message), remarks, mistake.id)
         tally = f"Blanks right: {sum(remark.right for remark in remarks)} of {len(remarks)}."
         return scored(score, f"{tally} Go back to the first that is wrong, and check each step.", remarks)

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
@@ -41,9 +42,25 @@ def readable_tolerance(text: str) -> str:
 Typed = Annotated[float, BeforeValidator(lambda text: authored(text))]
 
 
+@lru_cache(maxsize=1024)
 def exact(value: float) -> Fraction:
     """The decimal that a float stands for, so that 0.3 ± 0.1 takes in both 0.2 and 0.4."""
     return Fraction(f"{value:.13g}")
+
+
+def leeway_of(key: Fraction, tolerance: str, figures: int | None) -> Fraction:
+    if figures:
+        first_digit = (Decimal(key.numerator) / key.denominator).adjusted()
+        return Fraction(10) ** (first_digit - figures + 1) / 2
+    return read_number(tolerance) * (abs(key) if tolerance.endswith("%") else 1)
+
+
+@lru_cache(maxsize=256)  # Explaining one wrong answer tries ten values against the same key.
+def accepted_range(top: int, bottom: int, tolerance: str, figures: int | None) -> tuple[Fraction, Fraction]:
+    """The key comes as two whole numbers, because a fraction is slow to hash."""
+    key = Fraction(top, bottom)
+    reach = leeway_of(key, tolerance, figures) + NOISE * (abs(key) if abs(key) > NOISE else 2)
+    return key - reach, key + reach
 
 
 class Quantity(Settings):
@@ -71,11 +88,7 @@ class Quantity(Settings):
         return Unit(self.unit, self.scale)
 
     def leeway(self, key: Fraction) -> Fraction:
-        if self.figures:
-            first_digit = (Decimal(key.numerator) / key.denominator).adjusted()
-            return Fraction(10) ** (first_digit - self.figures + 1) / 2
-        tolerance = self.tolerance or DEFAULT_TOLERANCE
-        return read_number(tolerance) * (abs(key) if tolerance.endswith("%") else 1)
+        return leeway_of(key, self.tolerance or DEFAULT_TOLERANCE, self.figures)
 
     def rule(self) -> str:
         if self.figures:
@@ -88,7 +101,10 @@ class Quantity(Settings):
         return f"Answers within {write_number(read_number(tolerance))} of the right value count."
 
     def accepts(self, value: Fraction, key: Fraction) -> bool:
-        return abs(value - key) <= self.leeway(key) + NOISE * (abs(key) if abs(key) > NOISE else 2)
+        least, most = accepted_range(
+            *key.as_integer_ratio(), self.tolerance or DEFAULT_TOLERANCE, self.figures
+        )
+        return least <= value <= most
 
     def resembles(self, value: Fraction, key: Fraction) -> bool:
         return self.accepts(value, key) or abs(value - key) <= ROUNDED_WORKING * abs(key)

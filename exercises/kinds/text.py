@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -18,6 +19,17 @@ ACCENT = re.compile("[\u0300-\u036f\ufe0f]")  # Other marks, such as the vowels 
 DIGIT = re.compile(r"\d")
 LEAD_IN = re.compile(r"^\W*(?:(?:it|this|that)(?: is|'s)(?: called)?(?: the| an?)?|the|an?) +(?=\w)")
 STRAIGHT_QUOTES = str.maketrans('‘’“”"−', "'''''-")
+
+
+@lru_cache(maxsize=1024)  # Each answer is compared with the same keys and mistakes.
+def essence_of(text: str, is_code: bool) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(STRAIGHT_QUOTES)
+    if is_code:
+        return "".join(text.split()).strip("`")
+    text = LEAD_IN.sub("", text.casefold())
+    # Spaces and hyphens are free. A sign or a point belongs to the number that follows it.
+    text = re.sub(r"[-.](?!\d)", "", ACCENT.sub("", unicodedata.normalize("NFD", text)))
+    return "".join(c for c in text if c in "-.+#<>=*/" or unicodedata.category(c)[0] in "LMN")
 
 
 class WrongText(Settings):
@@ -52,13 +64,7 @@ class Text(Commented):
         return next((answer for answer in self.answers if answer.fits(typed, **rules)), None)
 
     def essence(self, text: str) -> str:
-        text = unicodedata.normalize("NFKC", text).translate(STRAIGHT_QUOTES)
-        if self.code:
-            return "".join(text.split()).strip("`")
-        text = LEAD_IN.sub("", text.casefold())
-        # Spaces and hyphens are free. A sign or a point belongs to the number that follows it.
-        text = re.sub(r"[-.](?!\d)", "", ACCENT.sub("", unicodedata.normalize("NFD", text)))
-        return "".join(c for c in text if c in "-.+#<>=*/" or unicodedata.category(c)[0] in "LMN")
+        return essence_of(text, self.code)
 
     def mistaken(self, variant: Variant) -> list[tuple[str, Response]]:
         return [(mistake.id, [variant.fill(text)]) for mistake in self.mistakes for text in mistake.answers]
