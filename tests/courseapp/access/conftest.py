@@ -1,6 +1,7 @@
 import pytest
 from django.apps import apps
 from django.db import transaction
+from django.template import Template
 from django.test import override_settings
 
 from courseapp.courses.models import Course
@@ -51,8 +52,8 @@ def world(published_rows, with_everything, grader, tmp_path_factory, django_db_b
 
 @pytest.fixture
 def walker(world, with_everything, db, monkeypatch):
-    # Keeping a copy of each template's context would take longer than the pages do.
-    monkeypatch.setattr("django.test.client.store_rendered_templates", lambda *arguments, **options: None)
+    # Announcing each template, and keeping a copy of its context, would take longer than the pages do.
+    monkeypatch.setattr(Template, "_render", lambda template, context: template.nodelist.render(context))
     walker, rows = world
     copy_rows(rows)
     with with_everything:

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from functools import cache
 from urllib.parse import parse_qs, urlencode
 
 import pytest
@@ -48,8 +49,10 @@ def fields_read():
         yield reads
 
 
+@cache
 def sound_requests(walker):
     """Each with its query and its form, which also hold a None for each other field that the view reads."""
+    requests = []
     for line in PAGES:
         name, (path, _, query) = user_of(line), walker.url(line).partition("?")
         for form in walker.forms_for(name, line) if line.method == "POST" else [{}]:
@@ -60,7 +63,8 @@ def sound_requests(walker):
             in_form = dict.fromkeys(field for source, field in reads if source is request.POST)
             in_form = {field: form.get(field) for field in in_form if field != "csrfmiddlewaretoken"}
             if visit.status != 405:
-                yield line, path, in_query | parse_qs(query), in_form, form
+                requests.append((line, path, in_query | parse_qs(query), in_form, form))
+    return requests
 
 
 def given(fields):

@@ -32,7 +32,7 @@ def routes(patterns, prefix=""):
 
 
 def markers_in(text):
-    return {word for word in MARKERS if re.search(rf"\b{word}\b", text)}
+    return {word for word in MARKERS if word in text and re.search(rf"\b{word}\b", text)}
 
 
 def changed_by_a_link(visit, line):

@@ -1,8 +1,8 @@
 """Visit an address as someone, with a form that it accepts, and undo whatever that changes."""
 
-import copy
 import re
 from dataclasses import dataclass
+from http.cookies import SimpleCookie
 from urllib.parse import urljoin, urlsplit
 
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -148,7 +148,9 @@ class Walker:
 
     def browser_of(self, name, line):
         """With a copy of their cookies, so that signing out, say, is undone too."""
-        self.browser.cookies = copy.deepcopy(self.people[name].cookies)
+        self.browser.cookies = SimpleCookie(
+            {key: each.copy() for key, each in self.people[name].cookies.items()}
+        )
         token = line.is_api and self.people[name].token
         self.browser.defaults = {"HTTP_AUTHORIZATION": f"Bearer {token}"} if token else {}
         return self.browser
