@@ -88,7 +88,8 @@ def test_every_export_holds_every_student(home, format, tmp_path):
 
 def test_a_real_course_called_demo_is_left_alone(tmp_path):
     real = "Course.objects.create(slug='demo', title='A real course')"
-    assert [fitmark(tmp_path, *words).returncode for words in (["migrate"], ["shell", "-c", real])] == [0, 0]
+    steps = (["migrate", "--skip-checks"], ["shell", "-c", real])
+    assert [fitmark(tmp_path, *words).returncode for words in steps] == [0, 0]
     refused = fitmark(tmp_path, "demo")
     assert (refused.returncode, column(tmp_path, "select id from accounts_user")) == (2, [])
     assert "course of its own" in refused.stderr

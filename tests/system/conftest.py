@@ -28,5 +28,6 @@ def installed(tmp_path_factory):
 @pytest.fixture(scope="package")
 def installed_site(installed, serving, tmp_path_factory):
     program = installed.parents[2] / "bin/fitmark"
-    with serving(tmp_path_factory.mktemp("site"), fitmark=[str(program), "serve"]) as site:
+    folder, one_process = tmp_path_factory.mktemp("site"), {"WEB_CONCURRENCY": "1"}
+    with serving(folder, fitmark=[str(program), "serve"], services=one_process) as site:
         yield site

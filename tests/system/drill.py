@@ -1,22 +1,29 @@
-"""The drill, on a site that is restored from a backup, which is quicker than a first start.
+"""The drill, on a copy of another site's SQLite home, which is quicker than a first start.
 
-Usage: python -m tests.system.drill BACKUP [THE DRILL'S OPTIONS]
+Usage: python -m tests.system.drill HOME [THE DRILL'S OPTIONS]
 """
 
+import shutil
 import subprocess
 import sys
 
 from benchmarks import cluster, drill
-from tests.hosts import FITMARK
+from courseapp.cli import collect_less_often
+from tests.hosts import FITMARK, ON_SQLITE
 
-BACKUP = sys.argv.pop(1)
+HOME = sys.argv.pop(1)
 
 
-class Restored(cluster.Cluster):
+class Copied(cluster.Cluster):
     def __init__(self, *arguments):
         super().__init__(*arguments)
-        subprocess.run([*FITMARK, "restore", BACKUP], env=self.env, check=True)
+        shutil.copytree(HOME, self.folder / "home")
+        if self.database:
+            backup = self.folder / "site.zip"
+            subprocess.run([*FITMARK, "backup", backup], env=self.env | ON_SQLITE, check=True)
+            subprocess.run([*FITMARK, "restore", backup], env=self.env, check=True)
 
 
-cluster.Cluster = Restored
+cluster.Cluster = Copied
+collect_less_often()
 sys.exit(drill.main())

@@ -8,27 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.forked import run_fitmark
-from tests.hosts import ON_SQLITE, SHARED_POSTGRES, environment, postgres_programs
+from tests.hosts import SHARED_POSTGRES, postgres_programs
 from tests.needs import needs
 
 SHORT = ["--faults", "0", "--submissions", "150", "--students", "10", "--pause", "1"]
 
 
-@pytest.fixture(scope="module")
-def backup(first_home, tmp_path_factory):
-    home = shutil.copytree(first_home, tmp_path_factory.mktemp("drill") / "home")
-    done = run_fitmark("backup", file := home.with_name("site.zip"), env=environment(home, **ON_SQLITE))
-    assert done.returncode == 0, done.stderr
-    return file
-
-
 @pytest.mark.parametrize("set_up", [[], ["--at-scale"]], ids=["sqlite", "postgresql and redis"])
-def test_whatever_is_killed_each_submission_gets_one_right_grade_and_is_charged_once(set_up, backup):
+def test_whatever_is_killed_each_submission_gets_one_right_grade_and_is_charged_once(set_up, first_home):
     if set_up:
         needs(shutil.which("redis-server") and postgres_programs(), "Redis and PostgreSQL")
     drill = subprocess.run(
-        [sys.executable, "-m", "tests.system.drill", backup, *SHORT, *set_up],
+        [sys.executable, "-m", "tests.system.drill", first_home, *SHORT, *set_up],
         cwd=Path(__file__).parents[2],
         env={name: value for name, value in os.environ.items() if name != SHARED_POSTGRES},
         capture_output=True,

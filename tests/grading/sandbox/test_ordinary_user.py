@@ -81,6 +81,8 @@ def test_the_sandbox_holds_for_an_ordinary_user_too(open_folder):
     packages, checkout = environment / "lib" / PYTHON / "site-packages", Path(grading.__file__).parents[1]
     share(installed_files(), packages)
     share(files_under(checkout, "grading") + files_under(checkout, "exercises/courses"), packages)
+    # The other user cannot write there, so each sandbox would compile it again.
+    subprocess.run([python, "-m", "compileall", "-q", packages / "grading"], check=True)
     here = Path(__file__)
     others = [pair for pair in files_under(here.parents[3], here.parent) if pair[0] != here]
     share(others, open_folder)
