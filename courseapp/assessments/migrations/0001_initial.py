@@ -3,12 +3,12 @@ from decimal import Decimal
 import django.db.models.deletion
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
-        ("courses", "0002_classes"),
+        ("courses", "0001_initial"),
         ("people", "0001_initial"),
     ]
 
@@ -103,6 +103,61 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Sitting",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("started_at", models.DateTimeField()),
+                ("ends_at", models.DateTimeField(null=True)),
+                ("reopened_until", models.DateTimeField(null=True)),
+                ("handed_in_at", models.DateTimeField(null=True)),
+                ("is_collected", models.BooleanField(default=False)),
+                ("is_set_aside", models.BooleanField(default=False)),
+                ("late_days_used", models.PositiveIntegerField(default=0)),
+                (
+                    "assessment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sittings",
+                        to="assessments.assessment",
+                    ),
+                ),
+                (
+                    "enrolment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="sittings",
+                        to="people.enrolment",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Reopening",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("stopped_at", models.DateTimeField()),
+                ("until", models.DateTimeField()),
+                (
+                    "sitting",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reopenings",
+                        to="assessments.sitting",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Slot",
             fields=[
                 (
@@ -166,52 +221,18 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Sitting",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("started_at", models.DateTimeField()),
-                ("ends_at", models.DateTimeField(null=True)),
-                ("reopened_until", models.DateTimeField(null=True)),
-                ("handed_in_at", models.DateTimeField(null=True)),
-                ("is_collected", models.BooleanField(default=False)),
-                ("is_set_aside", models.BooleanField(default=False)),
-                ("late_days_used", models.PositiveIntegerField(default=0)),
-                (
-                    "assessment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="sittings",
-                        to="assessments.assessment",
-                    ),
-                ),
-                (
-                    "enrolment",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="sittings",
-                        to="people.enrolment",
-                    ),
-                ),
-            ],
-            options={
-                "indexes": [
-                    models.Index(
-                        condition=models.Q(("is_collected", False)), fields=["ends_at"], name="uncollected"
-                    )
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("is_set_aside", False)),
-                        fields=("assessment", "enrolment"),
-                        name="one_sitting_each",
-                    )
-                ],
-            },
+        migrations.AddIndex(
+            model_name="sitting",
+            index=models.Index(
+                condition=models.Q(("is_collected", False)), fields=["ends_at"], name="uncollected"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="sitting",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_set_aside", False)),
+                fields=("assessment", "enrolment"),
+                name="one_sitting_each",
+            ),
         ),
     ]

@@ -3,11 +3,12 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
+        ("assessments", "0001_initial"),
         ("courses", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
@@ -22,15 +23,36 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("digest", models.CharField(max_length=64)),
                 ("variant_number", models.PositiveIntegerField()),
                 ("variant", models.TextField()),
                 ("is_practice", models.BooleanField(default=False)),
                 ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("revealed_at", models.DateTimeField(null=True)),
                 ("draft", models.JSONField(null=True)),
+                ("drafted_at", models.DateTimeField(null=True)),
+                ("decimal_mark", models.CharField(default=".", max_length=1)),
                 (
                     "exercise",
                     models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to="courses.exercise"),
+                ),
+                (
+                    "sitting",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="attempts",
+                        to="assessments.sitting",
+                    ),
+                ),
+                (
+                    "slot",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="attempts",
+                        to="assessments.slot",
+                    ),
                 ),
                 (
                     "student",
@@ -81,10 +103,12 @@ class Migration(migrations.Migration):
                 ("response", models.JSONField()),
                 ("decimal_mark", models.CharField(max_length=1)),
                 ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("is_draft", models.BooleanField(default=False)),
                 ("private", models.BooleanField()),
                 ("counts", models.BooleanField()),
                 ("status", models.CharField(db_index=True, max_length=10)),
                 ("score", models.FloatField(null=True)),
+                ("diagnosis", models.TextField(default="")),
                 (
                     "attempt",
                     models.ForeignKey(
@@ -104,6 +128,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="attempts.grade",
+                    ),
+                ),
+                (
+                    "sitting",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="submissions",
+                        to="assessments.sitting",
                     ),
                 ),
                 (

@@ -3,13 +3,13 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
-        ("courses", "0005_revisions"),
-        ("queue", "0002_task"),
+        ("courses", "0001_initial"),
+        ("queue", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -4,16 +4,22 @@ from django.conf import settings
 from django.db import migrations, models
 
 import courseapp.courses.models
+from courseapp.initial_migration import InitialMigration
 
 
-class Migration(migrations.Migration):
-    initial = True
-
+class Migration(InitialMigration):
     dependencies = [
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Blob",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("content", models.BinaryField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Course",
             fields=[
@@ -29,6 +35,8 @@ class Migration(migrations.Migration):
                 ("content", models.TextField()),
                 ("digest", models.CharField(max_length=64)),
                 ("draw_key", models.CharField(default=courseapp.courses.models.new_key, max_length=64)),
+                ("time_zone", models.CharField(default=courseapp.courses.models.site_zone, max_length=64)),
+                ("late_days", models.PositiveIntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(
@@ -112,6 +120,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=20)),
                 ("concepts", models.JSONField(default=list)),
                 ("private", models.BooleanField()),
+                ("is_public", models.BooleanField(default=False)),
                 ("points", models.FloatField()),
                 ("attempts_allowed", models.PositiveIntegerField(null=True)),
                 ("digest", models.CharField(max_length=64)),
@@ -184,6 +193,73 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(max_length=300)),
+                ("published_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="courses.blob",
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="revisions",
+                        to="courses.course",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SourceFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("path", models.CharField(max_length=300)),
+                (
+                    "blob",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="courses.blob"
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="files",
+                        to="courses.course",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Version",
             fields=[
                 (
@@ -233,36 +309,6 @@ class Migration(migrations.Migration):
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="courses.version"
             ),
         ),
-        migrations.CreateModel(
-            name="Enrolment",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "course",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="enrolments",
-                        to="courses.course",
-                    ),
-                ),
-                (
-                    "student",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="enrolments",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [models.UniqueConstraint(fields=("student", "course"), name="enrolled_once")],
-            },
-        ),
         migrations.AddConstraint(
             model_name="lesson",
             constraint=models.UniqueConstraint(fields=("course", "slug"), name="one_lesson_for_a_slug"),
@@ -270,6 +316,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="finish",
             constraint=models.UniqueConstraint(fields=("student", "lesson"), name="finished_once"),
+        ),
+        migrations.AddIndex(
+            model_name="revision",
+            index=models.Index(fields=["course", "path"], name="courses_rev_course__e955fc_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="sourcefile",
+            constraint=models.UniqueConstraint(fields=("course", "path"), name="one_file_for_a_path"),
         ),
         migrations.AddConstraint(
             model_name="variant",

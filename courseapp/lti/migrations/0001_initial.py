@@ -2,14 +2,14 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
-        ("assessments", "0002_reopening"),
-        ("courses", "0005_revisions"),
-        ("people", "0003_delete_rosterfile"),
+        ("assessments", "0001_initial"),
+        ("courses", "0001_initial"),
+        ("people", "0001_initial"),
     ]
 
     operations = [

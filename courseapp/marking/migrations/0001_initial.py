@@ -3,14 +3,14 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
-        ("accounts", "0002_user_is_admin"),
-        ("attempts", "0003_submission_diagnosis"),
-        ("courses", "0005_revisions"),
+        ("accounts", "0001_initial"),
+        ("attempts", "0001_initial"),
+        ("courses", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

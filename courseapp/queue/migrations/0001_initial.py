@@ -3,10 +3,10 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
         ("attempts", "0001_initial"),
         ("courses", "0001_initial"),
@@ -55,6 +55,47 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Task",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lease", models.UUIDField(null=True)),
+                ("leased_until", models.DateTimeField(null=True)),
+                ("lapses", models.PositiveIntegerField(default=0)),
+                ("title", models.TextField()),
+                ("function", models.CharField(max_length=200)),
+                ("arguments", models.JSONField()),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("note", models.TextField(default="")),
+                ("finished_at", models.DateTimeField(db_index=True, null=True)),
+                ("result", models.JSONField(null=True)),
+                ("problem", models.TextField(default="")),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "course",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tasks", to="courses.course"
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Job",
             fields=[
                 (
@@ -63,11 +104,11 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now, null=True)),
-                ("is_slow", models.BooleanField(default=False)),
                 ("lease", models.UUIDField(null=True)),
                 ("leased_until", models.DateTimeField(null=True)),
                 ("lapses", models.PositiveIntegerField(default=0)),
+                ("not_before", models.DateTimeField(default=django.utils.timezone.now, null=True)),
+                ("is_slow", models.BooleanField(default=False)),
                 ("faults", models.PositiveIntegerField(default=0)),
                 ("fault", models.TextField(default="")),
                 (

@@ -3,16 +3,16 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+from courseapp.initial_migration import InitialMigration
 
-class Migration(migrations.Migration):
-    initial = True
 
+class Migration(InitialMigration):
     dependencies = [
         ("assessments", "0001_initial"),
-        ("attempts", "0003_submission_diagnosis"),
-        ("courses", "0005_revisions"),
+        ("attempts", "0001_initial"),
+        ("courses", "0001_initial"),
         ("people", "0001_initial"),
-        ("queue", "0002_task"),
+        ("queue", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

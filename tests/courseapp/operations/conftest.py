@@ -45,7 +45,7 @@ def new_home(tmp_path_factory, request):
 def original(new_home):
     """The newest stored database, brought up to date. Tests leave it as it is."""
     home = new_home().holding(NEWEST)
-    home.succeed("migrate")
+    home.succeed("migrate", "--skip-checks")
     return home
 
 

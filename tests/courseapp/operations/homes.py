@@ -15,7 +15,6 @@ from tests.hosts import environment
 
 STORED = sorted(Path(__file__).with_name("stored").glob("*.sql"))
 NEWEST = max(STORED, key=lambda path: [int(part) for part in re.findall(r"\d+", path.stem)])
-OLDEST = NEWEST.with_stem("before-classes")
 ROOT = Path(__file__).parents[3]
 NOT_THE_SITES = ("auth_", "django_", "sqlite_")
 

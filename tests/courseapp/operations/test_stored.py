@@ -4,10 +4,9 @@ from collections import Counter
 
 import pytest
 
-from tests.courseapp.operations.homes import OLDEST, STORED
+from tests.courseapp.operations.homes import NEWEST, STORED
 
-# What a migration changes on purpose, by stored database: a table, or a table's column.
-CHANGED = {"before-classes": {"courses_enrolment", "courses_course.digest"}}
+LATER_RELEASE = {"DJANGO_SETTINGS_MODULE": "tests.courseapp.operations.later_release.settings"}
 COURSE = "courses/<slug:course>/"
 FOR_ALL = {"", COURSE, f"{COURSE}lessons/<slug:slug>/", f"{COURSE}progress/"}
 MAIN_PAGES = {
@@ -18,6 +17,12 @@ MAIN_PAGES = {
     },
     "student@example.org": {*FOR_ALL, f"{COURSE}marks/", f"{COURSE}due/"},
 }
+
+
+def check_upgrade(home):
+    badges = dict(home.execute("SELECT name, badge FROM people_enrolment"))
+    assert badges == {name: name for name in badges}
+    assert {"Instructor One", "Student One", "Student Two"} <= badges.keys()
 
 
 def check_use(home, stored):
@@ -32,30 +37,32 @@ def check_use(home, stored):
 
 @pytest.mark.parametrize("dump", STORED, ids=lambda path: path.stem)
 def test_a_stored_database_keeps_every_row_its_pages_and_its_marks(dump, new_home):
-    home, changed = new_home().holding(dump), CHANGED.get(dump.stem, set())
+    home = new_home().holding(dump)
     before = home.tables()
-    home.succeed("migrate")
+    home.succeed("migrate", "--skip-checks", **LATER_RELEASE)
     after = home.tables()
-    for table in before.keys() - changed:
-        columns = [name for row in before[table][:1] for name in row if f"{table}.{name}" not in changed]
+    for table in before:
+        columns = [name for row in before[table][:1] for name in row]
         old, new = (Counter(tuple(map(row.get, columns)) for row in rows[table]) for rows in (before, after))
         assert new == old, table
     assert home.execute("PRAGMA foreign_key_check") == []
+    check_upgrade(home)
     check_use(home, before)
 
 
+@pytest.fixture(scope="module")
+def earlier_backup(new_home):
+    """With the rows that it holds."""
+    home = new_home().holding(NEWEST)
+    before = home.tables()
+    home.succeed("backup", file := home.folder.with_name("old.zip"), **LATER_RELEASE)
+    assert home.tables() == before  # A backup does not upgrade.
+    return file, before
+
+
 @pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
-def test_a_backup_from_before_classes_gives_everyone_their_role(kind, new_home, tmp_path):
-    old, new = new_home().holding(OLDEST), new_home(kind)
-    before = old.tables()
-    old.succeed("backup", tmp_path / "old.zip")
-    assert old.tables() == before  # A backup does not upgrade.
-    new.succeed("restore", tmp_path / "old.zip")
-    assert new.execute("SELECT name, role FROM people_enrolment ORDER BY name") == [
-        ("Instructor One", "instructor"),
-        ("Student One", "student"),
-        ("Student Two", "student"),
-    ]
-    assert new.execute("SELECT name FROM accounts_user WHERE is_admin") == [("Instructor One",)]
-    assert new.execute("SELECT id FROM attempts_attempt WHERE digest = ''") == []
-    check_use(new, before)
+def test_a_backup_from_an_earlier_release_is_upgraded_as_it_is_restored(kind, new_home, earlier_backup):
+    home, (file, before) = new_home(kind), earlier_backup
+    home.succeed("restore", file, **LATER_RELEASE)
+    check_upgrade(home)
+    check_use(home, before)

@@ -1,5 +1,6 @@
 """Use the site that the environment names, and print what was seen. It runs in a process of its own."""
 
+import gc
 import json
 import os
 from urllib.parse import urljoin, urlsplit
@@ -27,6 +28,7 @@ def pages_seen_by(person):
 
 def main():
     os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
+    gc.set_threshold(50_000)
     django.setup()
     setup_test_environment()
     from courseapp.accounts.models import User
