@@ -24,6 +24,7 @@ from courseapp.courses.access import require_reader, require_staff
 from courseapp.marking.submission import submission_seen
 from courseapp.marking.waiting import open_to_staff
 from courseapp.queue.health import trouble
+from courseapp.queue.waiting import room
 
 router = Router()
 EXERCISE = "/courses/{slug:course}/exercises/{slug:exercise}"
@@ -123,6 +124,8 @@ def submit(
         return receive_submission(student, address, attempt, response, body.decimal_mark, received_at)
 
     submission = once(student, key, ascii((course, exercise, vars(body))), receive) if key else receive()
+    if submission.status == models.QUEUED:
+        room.is_soon_graded(submission=submission.pk)
     return get_submission(request, submission.pk)
 
 
@@ -186,6 +189,6 @@ def run_code(request: HttpRequest, course: str, exercise: str, body: Code) -> Ru
     seat_in(request, course, require_reader)
     attempt = attempt_in(request, exercise, body)
     require_code(attempt.digest)
-    return get_run(
-        request, receive_run(attempt.student, address_of(request), body.source, attempt=attempt).pk
-    )
+    run = receive_run(attempt.student, address_of(request), body.source, attempt=attempt)
+    room.is_soon_graded(run=run.pk)
+    return get_run(request, run.pk)

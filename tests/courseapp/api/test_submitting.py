@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -5,6 +6,7 @@ from django.utils import timezone
 
 from courseapp.api import receipts
 from courseapp.attempts.models import Submission
+from courseapp.queue import waiting
 from tests.courseapp.api.callers import Caller
 from tests.courseapp.people import COURSE, at_once, key_of, newest, typed_in
 from tests.courseapp.small_course import RIGHT_CODE, edited
@@ -20,6 +22,12 @@ def test_code_is_queued_then_graded_and_is_on_the_page(student, caller, worker):
     graded = caller.read(f"/submissions/{sent['id']}")
     assert (graded["status"], graded["score"], graded["answer"]) == ("correct", 1, [RIGHT_CODE])
     assert typed_in(student.open("double")) == RIGHT_CODE
+
+
+def test_a_quick_verdict_comes_with_the_first_reply(caller, worker, monkeypatch):
+    monkeypatch.setattr(waiting.room, "seats", threading.Semaphore(1))
+    monkeypatch.setattr(waiting, "sleep", lambda seconds: worker.drain())
+    assert caller.submit("double", RIGHT_CODE).json()["status"] == "correct"
 
 
 def test_every_kind_can_be_answered_from_its_form(caller):
