@@ -2,29 +2,46 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Iterable
 
 from django.db.models import Q
 
-from courseapp.assessments.models import Sitting
+from courseapp.assessments.models import Sitting, Slot
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.starting import variants_for_assessments
 from courseapp.courses.models import Exercise, Variant
+from courseapp.prepared import Prepared
 
 chance = secrets.SystemRandom()
+
+
+@Prepared
+def dealt_so_far(sitting: int) -> Iterable[tuple[int | None, int, bool | None]]:
+    return Attempt.objects.filter(sitting=sitting).values_list("slot", "exercise", "slot__is_removed")
+
+
+@Prepared
+def picks_in(assessment: int) -> Iterable[tuple[int, int]]:
+    return Slot.objects.filter(assessment=assessment, is_removed=False).values_list("pk", "pick")
+
+
+@Prepared
+def deck_of(assessment: int) -> Iterable[tuple[bool | None, int, int | None]]:
+    slots = Slot.objects.filter(assessment=assessment, is_removed=False)
+    return slots.values_list("exercises__retired", "pk", "exercises")
 
 
 def deal(sitting: Sitting) -> None:
     """Fill every slot that is not yet full. The caller holds a transaction, and the student's lock."""
     student_id = sitting.enrolment.user_id
     assert student_id
-    dealt = list(sitting.attempts.values_list("slot", "exercise", "slot__is_removed"))
+    dealt = dealt_so_far(sitting.pk)
     taken = {exercise for _, exercise, is_removed in dealt if not is_removed}
-    slots = sitting.assessment.slots.filter(is_removed=False)
-    picks = dict(slots.values_list("pk", "pick"))
+    picks = dict(picks_in(sitting.assessment_id))
     filled = Counter(slot for slot, _, _ in dealt)
     if all(filled[slot] >= pick for slot, pick in picks.items()):
         return
-    deck = list(slots.values_list("exercises__retired", "pk", "exercises"))
+    deck = deck_of(sitting.assessment_id)
     chance.shuffle(deck)
     homes = {}
     # A retired exercise is dealt only if its pool would otherwise run short.

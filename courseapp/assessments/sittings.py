@@ -17,6 +17,7 @@ from courseapp.assessments.terms import Terms, end_of, terms_for, terms_of
 from courseapp.attempts.allowance import Allowance, allowance_in
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.receiving import store_submission
+from courseapp.inserting import insert
 from courseapp.people.models import Enrolment
 from courseapp.people.seats import Seat
 from courseapp.prepared import Prepared
@@ -60,7 +61,7 @@ def start_sitting(seat: Seat, assessment: Assessment, access_code: str) -> Sitti
             require_open(enrolment, assessment, now)
         sitting = Sitting(assessment=assessment, enrolment=enrolment, started_at=timezone.now())
         sitting.ends_at = end_of(sitting, terms_of(sitting))
-        sitting.save()
+        insert(sitting)
     with transaction.atomic():
         deal(locked(sitting))
     return sitting

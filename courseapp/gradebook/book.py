@@ -1,6 +1,6 @@
 """A course's gradebook, read in a fixed number of queries. docs/gradebook.md gives the rules."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache, cached_property
@@ -30,6 +30,7 @@ from courseapp.gradebook.models import Column, Mark
 from courseapp.gradebook.points import UNITS_PER_POINT, percent_in_units
 from courseapp.lms.sheets import listed
 from courseapp.people.models import IN_CLASS, Enrolment
+from courseapp.prepared import Prepared
 
 WHOLE_WEIGHT = 100 * 100  # A group's weight is in hundredths of a per cent.
 FULL_MARKS = 100 * UNITS_PER_POINT
@@ -45,10 +46,21 @@ def raw_rows(rows: QuerySet[Any, Any]) -> Iterator[Sequence[Any]]:
             yield from chunk
 
 
-def columns_of(course: Course) -> QuerySet[Column]:
+def columns_of(course: Course | int) -> QuerySet[Column]:
     """In the order in which they fall due, and then the rest."""
     by_date = F("assessment__due_at").asc(nulls_last=True)
-    return course.columns.select_related("assessment").order_by(by_date, "id")
+    return Column.objects.filter(course=course).select_related("assessment").order_by(by_date, "id")
+
+
+@Prepared
+def columns_with_marks(course: int) -> Iterable[Any]:
+    """Each says whether it `has_marks` from the class."""
+    marked = Mark.objects.filter(
+        Q(earned__isnull=False) | Q(given__isnull=False) | Q(pending__gt=0),
+        Exists(Enrolment.objects.filter(IN_CLASS, pk=OuterRef("enrolment"))),
+        column=OuterRef("pk"),
+    )
+    return columns_of(course).annotate(has_marks=Exists(marked))
 
 
 def percent_cell(above: int, below: int) -> Cell:
@@ -60,12 +72,9 @@ class Book:
 
     def __init__(self, course: Course) -> None:
         self.course, self.now = course, timezone.now()
-        marked = Mark.objects.filter(
-            Q(earned__isnull=False) | Q(given__isnull=False) | Q(pending__gt=0),
-            Exists(Enrolment.objects.filter(IN_CLASS, pk=OuterRef("enrolment"))),
-            column=OuterRef("pk"),
-        )
-        found = list(columns_of(course).annotate(has_marks=Exists(marked)))
+        found = columns_with_marks(course.pk)
+        for column in found:
+            column.course = course
         self.marked = {column.pk for column in found if column.has_marks}
         self.columns: list[Column] = [c for c in found if not c.is_unpublished or c.pk in self.marked]
         self.assessments = {c.assessment.pk: c.assessment for c in self.columns if c.assessment}

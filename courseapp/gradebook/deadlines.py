@@ -1,6 +1,6 @@
 """Which work without a mark is missing, and which may still come. It goes by each student's own dates."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import cache
@@ -12,6 +12,7 @@ from courseapp.assessments.terms import terms_under
 from courseapp.attempts.models import Attempt
 from courseapp.gradebook.models import Mark
 from courseapp.people.models import Enrolment
+from courseapp.prepared import Prepared
 
 
 def usually_closed(assessments: Mapping[int, Assessment], now: datetime) -> set[int]:
@@ -48,8 +49,7 @@ def own_closes(
         terms = terms_under(assessments[extension.assessment_id], who, extension)
         yield extension.enrolment_id, extension.assessment_id, terms.is_closed(now)
 
-    reopened = uncollected().filter(reopened_until__gte=now, handed_in_at=None)
-    for student, assessment in reopened.values_list("enrolment", "assessment"):
+    for student, assessment in reopened(now):
         yield student, assessment, False
 
 
@@ -58,11 +58,18 @@ def uncollected() -> QuerySet[Sitting]:
     return Sitting.objects.filter(is_collected=False, is_set_aside=False)
 
 
-def drafts_to_collect(now: datetime) -> list[tuple[int, int]]:
+@Prepared
+def reopened(now: datetime) -> Iterable[tuple[int, int]]:
+    still_open = uncollected().filter(reopened_until__gte=now, handed_in_at=None)
+    return still_open.values_list("enrolment", "assessment")
+
+
+@Prepared
+def drafts_to_collect(now: datetime) -> Iterable[tuple[int, int]]:
     """(enrolment, assessment), where time has run out and a draft has yet to be sent for grading."""
     unsent = Attempt.objects.filter(
         Q(latest=None) | Q(drafted_at__gt=F("latest__received_at")),
         sitting=OuterRef("pk"),
         drafted_at__isnull=False,
     )
-    return list(uncollected().filter(Exists(unsent), ends_at__lt=now).values_list("enrolment", "assessment"))
+    return uncollected().filter(Exists(unsent), ends_at__lt=now).values_list("enrolment", "assessment")

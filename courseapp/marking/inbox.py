@@ -14,6 +14,7 @@ from courseapp.courses.access import for_staff
 from courseapp.courses.models import Course, Question
 from courseapp.courses.questions import MOST_LISTED, unanswered
 from courseapp.marking import second_looks
+from courseapp.marking.models import SecondLook
 from courseapp.marking.waiting import written_answers
 from courseapp.queue.health import trouble
 from courseapp.queue.jobs import faulted, requeue_faults
@@ -41,14 +42,16 @@ def piles(course: Course) -> list[dict[str, Any]]:
 @for_staff
 def inbox(request: HttpRequest, course: Course) -> HttpResponse:
     looks, written = second_looks.unanswered(course), piles(course)
-    listed = looks.select_related(
+    # Found first, or the database would start from the joins below, and read every submission.
+    first = list(looks.values_list("pk", flat=True)[:MOST_LISTED])
+    listed = SecondLook.objects.filter(pk__in=first).select_related(
         "submission__student", "submission__exercise__course", "submission__sitting__assessment"
     )
     context = {
         "course": course,
         "piles": written,
         "written_count": sum(pile["waiting"] for pile in written),
-        "looks": listed.defer("submission__response", "submission__exercise__course__content")[:MOST_LISTED],
+        "looks": listed.defer("submission__response", "submission__exercise__course__content"),
         "look_count": looks.count(),
         "questions": unanswered(course),
         "question_count": Question.objects.filter(lesson__course=course, answer="").count(),
