@@ -83,7 +83,8 @@ def launch(arguments: list[str], listener: socket.socket | None = None) -> subpr
     return subprocess.Popen(
         [sys.executable, "-P", "-m", *arguments],
         cwd=home(),
-        env=os.environ | {"FITMARK_HOME": str(home())},
+        # gunicorn fails on an empty WEB_CONCURRENCY, and to us an empty variable is one that is not set.
+        env={name: value for name, value in os.environ.items() if value} | {"FITMARK_HOME": str(home())},
         pass_fds=[listener.fileno()] if listener else [],
         stdin=subprocess.DEVNULL,
         start_new_session=True,  # Ctrl-C comes to us alone, and we stop them in order.
