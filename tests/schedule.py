@@ -12,6 +12,7 @@ GROUPS = [
     ["browser/"],
     ["courseapp/access/"],
     ["system/test_drill.py"],
+    ["browser/test_term.py", "browser/test_lti.py"],
     ["courseapp/operations/"],
     ["system/test_one_machine.py"],
     ["system/test_at_scale.py"],
@@ -41,7 +42,7 @@ def pytest_xdist_make_scheduler(config, log):
 
 def pytest_xdist_auto_num_workers():
     """More than the cores, because many tests wait for a server, a lease or a timer."""
-    return min(len(os.sched_getaffinity(0)) + 1, 8)
+    return min(len(os.sched_getaffinity(0)) + 2, 8)
 
 
 @pytest.hookimpl(trylast=True)

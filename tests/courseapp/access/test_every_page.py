@@ -16,6 +16,7 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.test import override_settings
 from django.test.signals import template_rendered
+from django.test.utils import instrumented_test_render
 from playwright.sync_api import sync_playwright
 from whitenoise import WhiteNoise
 
@@ -54,7 +55,9 @@ class Gallery:
 
 
 @pytest.fixture
-def gallery():
+def gallery(walker, monkeypatch):
+    # The walker turns off the signal that names each template.
+    monkeypatch.setattr("django.template.base.Template._render", instrumented_test_render)
     gallery = Gallery()
     template_rendered.connect(gallery.note_template)
     yield gallery

@@ -96,7 +96,7 @@ class Visit:
 def forms_on(page, page_url):
     """Where each button of a page sends its form, with what it sends."""
     document = soup(page)
-    for button in document.select("main button"):
+    for button in document.select("main button:not(template *)"):
         form = document.find(id=button["form"]) if button.get("form") else button.find_parent("form")
         if form and (form.get("method") == "post" or form.get("hx-post") or button.get("hx-post")):
             targets = (
