@@ -63,7 +63,8 @@ if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
     DATABASES["default"]["OPTIONS"] = {
         # A machine that vanishes in the middle of a transaction must not keep a student's rows locked.
-        "options": "-c idle_in_transaction_session_timeout=60s",
+        # And the planner overrates our subqueries, so compiling one would take far longer than running it.
+        "options": "-c idle_in_transaction_session_timeout=60s -c jit=off",
         # Planning these small queries takes longer than running them, so the server keeps the plans.
         "server_side_binding": True,
         "prepare_threshold": 5,

@@ -57,7 +57,8 @@ def columns_with_marks(course: int) -> Iterable[Any]:
     """Each says whether it `has_marks` from the class."""
     marked = Mark.objects.filter(
         Q(earned__isnull=False) | Q(given__isnull=False) | Q(pending__gt=0),
-        Exists(Enrolment.objects.filter(IN_CLASS, pk=OuterRef("enrolment"))),
+        # Not a join, for which PostgreSQL would walk the whole site's enrolments for every column.
+        enrolment=Enrolment.objects.filter(IN_CLASS, pk=OuterRef("enrolment")).values("pk")[:1],
         column=OuterRef("pk"),
     )
     return columns_of(course).annotate(has_marks=Exists(marked))
