@@ -5,7 +5,8 @@ import os
 import socket
 import threading
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import count
 
@@ -22,7 +23,7 @@ from courseapp.queue.runner import Runner
 from grading.engine.grader import Abandoned, Grader
 from grading.engine.selftest import self_test
 from grading.sandbox.child import Pace
-from grading.sandbox.limits import Limits, SandboxUnavailable
+from grading.sandbox.limits import SandboxUnavailable
 from grading.sandbox.weights import Weight
 from grading.verdict import Verdict, fault
 
@@ -79,12 +80,19 @@ class Service(Runner):
         self.heart = threading.Thread(target=self.beat_until_stopped, name="heartbeat", daemon=True)
 
     def prove_sandbox(self, weights: Iterable[Weight] = Weight) -> None:
-        try:
+        with self.noting_problem():
             self_test(self.grader.sandbox)
-            for weight in weights:
-                with self.grader.sandbox.child(weight, Limits()):
-                    pass  # Waits until the parent is warm, so that no student has to.
+            self.grader.sandbox.warm_up(weights)
             self.problem = ""
+
+    def warm_up(self) -> None:
+        with self.noting_problem():
+            self.grader.sandbox.warm_up(Weight)
+
+    @contextmanager
+    def noting_problem(self) -> Iterator[None]:
+        try:
+            yield
         except Exception as problem:  # Whatever it is, the heart must go on beating, to report it.
             if self.problem != str(problem) and not self.stopping.is_set():
                 log.error("Code cannot be graded here, so submissions will wait. %s", problem)
@@ -136,7 +144,7 @@ class Service(Runner):
         # Grading starts as soon as the sandbox is proved, and the heavier libraries warm up meanwhile.
         self.prove_sandbox([])
         if not self.problem:
-            threading.Thread(target=self.prove_sandbox, name="warming", daemon=True).start()
+            threading.Thread(target=self.warm_up, name="warming", daemon=True).start()
         self.drain_aside()
         for beats in count(1):
             try:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -137,6 +137,12 @@ class Sandbox:
             scratch.require_room(scratch.LEAST_ROOM)  # It may have filled up meanwhile.
         finally:
             self.dismiss(parent, child)
+
+    def warm_up(self, weights: Iterable[Weight]) -> None:
+        """Waits until these parents are warm, so that no student has to."""
+        for weight in weights:
+            with self.child(weight, Limits()):
+                pass
 
     def living_child(self, weight: Weight, limits: Limits, pace: Pace | None) -> tuple[WarmParent, Child]:
         """A parent's spare children die with it, and are handed over before its own death shows."""
