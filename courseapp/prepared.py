@@ -7,6 +7,7 @@ the query, and must take the time as an argument. `None` and booleans are the ex
 they are, and may shape the query.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -14,13 +15,13 @@ from uuid import UUID
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
-from django.db.models.sql import DeleteQuery, UpdateQuery
+from django.db.models.sql import DeleteQuery, Query, UpdateQuery
 from django.http import Http404
 
 Arguments = ParamSpec("Arguments")
+Built = TypeVar("Built")
 Row = TypeVar("Row")
-# The rows, and their new values. None deletes them, and nothing that refers to them.
-Update = tuple[models.QuerySet[Any], dict[str, Any] | None]
+Update = tuple[models.QuerySet[Any], dict[str, Any]]  # The rows, and their new values.
 
 FIELDS: dict[type, Any] = {
     int: models.BigIntegerField(),
@@ -51,14 +52,8 @@ class Blank(models.Expression):
 class Statement:
     """It stands in for its query's compiler. It belongs to one connection, and so to one thread."""
 
-    def __init__(self, built: Any, connection: Any) -> None:
-        if isinstance(built, tuple):
-            self.rows, values = built
-            query = self.rows.query.chain(DeleteQuery if values is None else UpdateQuery)
-            if values is not None:
-                query.add_update_values(values)
-        else:
-            self.rows, query = built, built.query
+    def __init__(self, rows: Any, query: Any, connection: Any) -> None:
+        self.rows = rows
         self.compiler = query.get_compiler(connection=connection, using=connection.alias)
         self.sql, self.parameters = self.compiler.as_sql()
         self.arguments: tuple[Any, ...] = ()
@@ -75,25 +70,32 @@ class Statement:
         return self.sql, filled
 
 
-def statement_for(build: Callable[..., Any], arguments: tuple[Any, ...]) -> Statement:
-    connection = connections[DEFAULT_DB_ALIAS]
-    shape = tuple(value if value is None or isinstance(value, bool) else type(value) for value in arguments)
-    known: dict[Any, Statement] = vars(connection).setdefault("prepared", {})
-    if (statement := known.get((build, shape))) is None:
-        blanks = (Blank(place, kind) if isinstance(kind, type) else kind for place, kind in enumerate(shape))
-        statement = known[build, shape] = Statement(build(*blanks), connection)
-    statement.arguments = arguments
-    return statement
-
-
-class Prepared(Generic[Arguments, Row]):
+class Preparable(ABC, Generic[Arguments, Built]):
     """Arguments go by place, and not by name."""
 
-    def __init__(self, build: Callable[Arguments, Iterable[Row]]) -> None:
-        self.build = build
+    def __init__(self, build: Callable[Arguments, Built]) -> None:
+        self.build: Callable[..., Built] = build
+
+    @abstractmethod
+    def rows_and_query(self, built: Any) -> tuple[Any, Query]: ...
+
+    def statement_for(self, arguments: tuple[Any, ...]) -> Statement:
+        connection = connections[DEFAULT_DB_ALIAS]
+        shape = tuple(each if each is None or isinstance(each, bool) else type(each) for each in arguments)
+        known: dict[Any, Statement] = vars(connection).setdefault("prepared", {})
+        if (statement := known.get((self, shape))) is None:
+            blanks = (Blank(n, kind) if isinstance(kind, type) else kind for n, kind in enumerate(shape))
+            statement = known[self, shape] = Statement(*self.rows_and_query(self.build(*blanks)), connection)
+        statement.arguments = arguments
+        return statement
+
+
+class Prepared(Preparable[Arguments, Iterable[Row]]):
+    def rows_and_query(self, built: Any) -> tuple[Any, Query]:
+        return built, built.query
 
     def __call__(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> list[Row]:
-        rows = statement_for(self.build, arguments).rows
+        rows = self.statement_for(arguments).rows
         return list(rows._iterable_class(rows))
 
     def first(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> Row | None:
@@ -105,11 +107,23 @@ class Prepared(Generic[Arguments, Row]):
         raise Http404
 
 
-class PreparedUpdate(Generic[Arguments]):
+class PreparedChange(Preparable[Arguments, Built]):
     """Calling it gives the number of rows that it changed."""
 
-    def __init__(self, build: Callable[Arguments, Update]) -> None:
-        self.build = build
-
     def __call__(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> int:
-        return int(statement_for(self.build, arguments).compiler.execute_sql("row count"))
+        return int(self.statement_for(arguments).compiler.execute_sql("row count"))
+
+
+class PreparedUpdate(PreparedChange[Arguments, Update]):
+    def rows_and_query(self, built: Any) -> tuple[Any, Query]:
+        rows, values = built
+        query = rows.query.chain(UpdateQuery)
+        query.add_update_values(values)
+        return rows, query
+
+
+class PreparedDelete(PreparedChange[Arguments, models.QuerySet[Any]]):
+    """It deletes the rows, and nothing that refers to them."""
+
+    def rows_and_query(self, built: Any) -> tuple[Any, Query]:
+        return built, built.query.chain(DeleteQuery)

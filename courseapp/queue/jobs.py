@@ -15,7 +15,7 @@ from courseapp.attempts.grades import record_grade, recount, stored
 from courseapp.attempts.models import Submission
 from courseapp.courses.models import Course
 from courseapp.inserting import insert
-from courseapp.prepared import Prepared, PreparedUpdate, Update
+from courseapp.prepared import Prepared, PreparedDelete, PreparedUpdate, Update
 from courseapp.queue import doorbell
 from courseapp.queue.models import Job, Run
 from grading.text import printable
@@ -52,9 +52,9 @@ def take(job: int, student: int, faults: int, lease: uuid.UUID, until: datetime)
     return unchanged, {"lease": lease, "leased_until": until}
 
 
-@PreparedUpdate
-def finish(job: int, lease: uuid.UUID | None) -> Update:
-    return Job.objects.filter(pk=job, lease=lease), None
+@PreparedDelete
+def finish(job: int, lease: uuid.UUID | None) -> QuerySet[Job]:
+    return Job(pk=job, lease=lease).if_held()
 
 
 def is_anyone_waiting() -> bool:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from courseapp.accounts.models import User
 from courseapp.attempts.models import Attempt
-from courseapp.prepared import Prepared, PreparedUpdate
+from courseapp.prepared import Prepared, PreparedDelete, PreparedUpdate
 from tests.courseapp.people import at_once
 
 NAMES = ["plain", "100% %s %(name)s", "O'Brien; --", "Émile", ""]
@@ -57,6 +57,13 @@ def test_an_update_stores_json_and_counts_its_rows(student):
     attempt = Attempt.objects.get()
     assert [update(attempt.pk, ["second"]), update(attempt.pk, NAMES), update(0, ["none"])] == [1, 1, 0]
     assert Attempt.objects.get().draft == NAMES
+
+
+def test_a_delete_takes_only_its_rows_and_counts_them(times):
+    delete = PreparedDelete(lambda name: User.objects.filter(name=name))
+    named = User.objects.filter(name=NAMES[0]).count()
+    assert [delete(NAMES[0]), delete(NAMES[0])] == [named, 0]
+    assert set(User.objects.values_list("name", flat=True)) == set(NAMES) - {NAMES[0]}
 
 
 @pytest.mark.django_db(transaction=True)
