@@ -69,10 +69,13 @@ def forget_last_run() -> None:
     Worker.objects.filter(name__startswith=f"{socket.gethostname()}:").delete()
 
 
+def web_processes() -> str:
+    return os.environ.get("WEB_CONCURRENCY") or str(min(len(os.sched_getaffinity(0)), 8))
+
+
 def web_arguments(listener: socket.socket) -> list[str]:
-    processes = os.environ.get("WEB_CONCURRENCY") or min(len(os.sched_getaffinity(0)), 8)
     return [
-        *("gunicorn", "courseapp.wsgi", f"--bind=fd://{listener.fileno()}", f"--workers={processes}"),
+        *("gunicorn", "courseapp.wsgi", f"--bind=fd://{listener.fileno()}"),
         *("--worker-class=gthread", f"--threads={settings.WEB_THREADS}", "--preload", "--no-control-socket"),
         *("--graceful-timeout=3", "--log-level=warning"),
     ]
@@ -83,8 +86,7 @@ def launch(arguments: list[str], listener: socket.socket | None = None) -> subpr
     return subprocess.Popen(
         [sys.executable, "-P", "-m", *arguments],
         cwd=home(),
-        # gunicorn fails on an empty WEB_CONCURRENCY, and to us an empty variable is one that is not set.
-        env={name: value for name, value in os.environ.items() if value} | {"FITMARK_HOME": str(home())},
+        env=os.environ | {"FITMARK_HOME": str(home()), "WEB_CONCURRENCY": web_processes()},
         pass_fds=[listener.fileno()] if listener else [],
         stdin=subprocess.DEVNULL,
         start_new_session=True,  # Ctrl-C comes to us alone, and we stop them in order.
