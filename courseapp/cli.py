@@ -1,6 +1,7 @@
 """The `fitmark` command. Each subcommand is imported only when it is used, so `grade` never loads Django."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -48,6 +49,7 @@ def main(argv: list[str] | None = None) -> int:
     # Our own arithmetic is small, and a pool of threads would only compete with students' code.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     collect_less_often()
+    atexit.register(gc.freeze)  # A last look for garbage would take a quarter of a short command.
     # Feedback holds ✓ and ₦, and a terminal that lacks them must not end the run.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,5 +1,6 @@
 """For commands that use the site's database. Models can be imported only after `open_site`."""
 
+import atexit
 import os
 import sys
 from typing import TYPE_CHECKING
@@ -10,7 +11,6 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from courseapp.cli import Refusal
-from exercises.folder import BUILT_IN, Folder
 
 if TYPE_CHECKING:
     from courseapp.courses.models import Course
@@ -21,6 +21,7 @@ DEFAULT_PORT = 8000
 def open_site(*, migrate: bool = True) -> None:
     os.umask(0o077)  # The database holds marks and keys, wherever FITMARK_HOME is.
     django.setup()
+    atexit.register(connection.close)  # So that SQLite folds its log into the database's one file.
     try:
         connection.ensure_connection()
     except OperationalError as error:
@@ -36,6 +37,7 @@ def unapplied_migrations() -> int:
 
 def load_built_in_course() -> None:
     from courseapp.courses.publishing import publish
+    from exercises.folder import BUILT_IN, Folder
     from grading.engine.grader import Grader
     from grading.sandbox.limits import Lost, SandboxUnavailable
 
