@@ -1,9 +1,13 @@
 """The addresses that a request under /api/ is given. See `gate`."""
 
+from functools import cache
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import path
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema, get_schema
 from ninja.security import HttpBearer
 
 from courseapp import urls as pages
@@ -23,7 +27,15 @@ class PersonalToken(HttpBearer):
         return found
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    # Anyone may ask for the description, and working it out takes as long as dozens of other requests.
+    description_at = staticmethod(cache(get_schema))
+
+    def get_openapi_schema(self, *, path_prefix: str | None = None, path_params: Any = None) -> OpenAPISchema:
+        return self.description_at(self, path_prefix or self.get_root_path({}))
+
+
+api = Api(
     title="Fitmark",
     version="1",
     description="A personal token, made at /tokens/, sees and does what its owner can on the pages.",
