@@ -13,11 +13,11 @@ from grading.sandbox.weights import Weight
 
 MODULES = {
     Weight.NUMPY: "csv decimal fractions numpy.ma numpy.polynomial numpy.typing statistics tempfile",
-    Weight.PANDAS: "pandas pandas.io.formats.csvs pandas.io.formats.string",
+    Weight.PANDAS: "pandas pandas.core.reshape.reshape pandas.io.formats.csvs pandas.io.formats.string",
     Weight.FULL: (
         "scipy.optimize scipy.spatial scipy.stats sklearn.cluster sklearn.decomposition sklearn.ensemble "
-        "sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.neighbors sklearn.pipeline "
-        "sklearn.preprocessing sklearn.tree matplotlib.pyplot"
+        "sklearn.impute sklearn.linear_model sklearn.metrics sklearn.model_selection sklearn.neighbors "
+        "sklearn.pipeline sklearn.preprocessing sklearn.tree matplotlib.pyplot pandas.plotting._matplotlib"
     ),
 }
 THREAD_STACK_BYTES = 4 * 2**20
@@ -48,12 +48,13 @@ def warm_up(weight: Weight) -> None:
 
 def warm_models_and_fonts() -> None:
     import matplotlib.pyplot as plt
+    import pandas as pd
     import scipy.linalg
     from sklearn.cluster import KMeans
 
     square = np.eye(300)
     scipy.linalg.solve(square + 1, square)
-    KMeans(2, n_init=1).fit(square)
+    KMeans(2, n_init=1).fit(pd.DataFrame(square))  # Its first table makes scikit-learn import 30 modules.
     plt.plot([0, 1], label="line")
     plt.legend()
     plt.savefig(io.BytesIO(), format="png")
