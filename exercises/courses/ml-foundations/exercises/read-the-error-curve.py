@@ -9,7 +9,8 @@ TRAIN, VALIDATION = (
 
 
 def errors(known, asked):
-    order = ((asked[:, None, :2] - known[:, :2]) ** 2).sum(axis=2).argsort(axis=1)
+    distances = (asked[:, :1] - known[:, 0]) ** 2 + (asked[:, 1:2] - known[:, 1]) ** 2
+    order = distances.argsort(axis=1)[:, : KS.max()]
     calls = 2 * known[order, 2].cumsum(axis=1)[:, KS - 1] > KS
     return (100 * (calls != asked[:, 2:]).mean(axis=0)).round(1)
 
