@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from exercises.front_matter import FRONT_MATTER, Place, Yaml
+from exercises.front_matter import FRONT_MATTER, Loader, Place, Yaml
 from exercises.problems import Unsound
 
 
@@ -54,7 +54,7 @@ def leaves(value: Any, place: Place) -> Iterator[tuple[Place, str]]:
 def comments_in(text: str) -> Iterator[Comment]:
     """YAML's scanner drops them, so they are what is left of the text without its values."""
     rest = list(text)
-    for token in yaml.scan(text, yaml.SafeLoader):
+    for token in yaml.scan(text, Loader):
         if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
             start, end = token.start_mark.index, token.end_mark.index
             start = text.index("\n", start) if token.style in ("|", ">") else start

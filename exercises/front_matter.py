@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
+from yaml.composer import Composer
 
 from exercises.plain_words import in_plain_words
 from exercises.problems import Unsound
@@ -19,7 +20,7 @@ Place = tuple[str | int, ...]
 FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n)(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 MOST_SETTINGS = 20_000
 MOST_CHARACTERS = 1_000_000  # An alias repeats its anchor, so a small file can stand for a huge one.
-STRAY_TABS = re.compile(r"(?<=[:-])\t+|(?<!\t)\t++$", re.MULTILINE)  # YAML allows these, but PyYAML does not.
+STRAY_TABS = re.compile(r"(?<=[:-])\t+|(?<!\t)\t++$", re.MULTILINE)  # YAML allows these, but libyaml may not.
 NEEDS_QUOTES = "Text that holds a colon, or starts with a symbol, needs quotes."
 SINGLE_QUOTES = "Between double quotes, a backslash is not text. Put maths between single quotes."
 # By what is on the line that cannot be read, or on the one above it.
@@ -36,6 +37,14 @@ SWALLOWED_TEX = re.compile(
     r"(?<!\\)(?:\\\\)*+\\(?:[abefrv][a-z]|(?:t(?:heta|imes|ext\w*|au|op?|ilde|anh?|frac)|n(?:abla|eq|otin)"
     r"|Lambda|P(?:hi|i|si|r))(?![a-zA-Z])|nu\$)"
 )
+
+
+class Loader(Composer, yaml.CBaseLoader):
+    """libyaml's quick parser. The nesting is left to Python, where too deep a file cannot cause a crash."""
+
+    def __init__(self, text: str) -> None:
+        yaml.CBaseLoader.__init__(self, text)
+        Composer.__init__(self)
 
 
 class Settings(Frozen):
@@ -60,13 +69,13 @@ class Yaml:
         text = STRAY_TABS.sub(" ", text)
         found = cls(file, first_line, text=text)
         try:
-            root = yaml.compose(text, yaml.SafeLoader)
+            root = yaml.compose(text, Loader)
             values = found.plain(root, ()) if root else {}
         except yaml.MarkedYAMLError as error:
             place = error.problem_mark.line if error.problem_mark else 0
             problem = f"The settings cannot be read: {error.problem}. {advice_on(text, place)}"
             raise Unsound(file, first_line + place, problem) from error
-        except (yaml.YAMLError, RecursionError) as error:
+        except (yaml.YAMLError, RecursionError, UnicodeError) as error:
             raise Unsound(file, first_line, "The settings cannot be read as YAML.") from error
         if not isinstance(values, dict):
             raise Unsound(file, first_line, "Settings are lines of the form `name: value`.")

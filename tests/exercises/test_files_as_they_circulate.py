@@ -108,6 +108,8 @@ def test_a_word_document_is_not_called_a_zip_file():
         ("a:\n  -\tb", ["b"]),
         ("a: 0.5 # a half", "0.5"),
         ("a: b  # a comment", "b"),
+        ("a: Pasted\tfrom a table", "Pasted\tfrom a table"),
+        ("a: [Why?, How]", ["Why?", "How"]),
         ("a: 'the # of rows' # a comment", "the # of rows"),
         (r"a: '$\theta$'", r"$\theta$"),
         (r'a: "$\\theta$\nnext"', "$\\theta$\nnext"),

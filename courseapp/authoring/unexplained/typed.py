@@ -14,7 +14,7 @@ from courseapp.courses.contents import exercise_with
 from courseapp.courses.models import Exercise
 from courseapp.refusals import Refused
 from exercises import exercise as model
-from exercises.front_matter import FRONT_MATTER, Yaml
+from exercises.front_matter import FRONT_MATTER, Loader, Yaml
 from exercises.kinds.base import Variant
 from exercises.kinds.number import Number
 from exercises.kinds.text import Text
@@ -104,8 +104,8 @@ def with_mistake(text: str, entry: dict[str, Any]) -> str:
     """The file with one more entry under `mistakes`. All else stays as its author typed it, comments too."""
     head = FRONT_MATTER.match(text)
     assert head
-    settings = Yaml.read(head[2], "", 0).text  # With spaces for the tabs that PyYAML refuses.
-    root = yaml.compose(settings, yaml.SafeLoader)
+    settings = Yaml.read(head[2], "", 0).text  # With spaces for the tabs that libyaml refuses.
+    root = yaml.compose(settings, Loader)
     assert isinstance(root, yaml.MappingNode)
     listed = next((value for key, value in root.value if key.value.lower() == "mistakes"), None)
     block = settings_text([entry])
