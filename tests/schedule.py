@@ -5,22 +5,17 @@ import os
 import pytest
 from xdist.scheduler import LoadScopeScheduling
 
-# Each group runs in one process, so that its servers start once. The longest come first, so that they leave
-# no tail and their waiting overlaps the others' work. A test is in the group with its longest prefix, and any
-# other file is a group by itself.
+# Each group runs in one process, so that its servers start once. The first two spend half their time waiting,
+# for a page, a lease or a restart, so together they fill one core. The rest, longest first, fill the others.
+# A test is in the group with its longest prefix, and any other file is a group by itself.
 GROUPS = [
     ["browser/"],
+    ["system/"],
     ["courseapp/access/"],
-    ["system/test_drill.py"],
-    ["browser/test_term.py", "browser/test_lti.py"],
     ["courseapp/operations/"],
-    ["system/test_one_machine.py"],
-    ["system/test_at_scale.py"],
-    ["browser/test_sso.py", "browser/test_folder_preview.py"],
     ["grading/sandbox/"],
-    ["commands/test_demo.py"],
     ["commands/test_check.py"],
-    ["system/test_notebook.py", "system/test_wheel.py"],
+    ["commands/test_demo.py"],
 ]
 PLACES = {f"tests/{prefix}": place for place, group in enumerate(GROUPS) for prefix in group}
 
@@ -41,8 +36,8 @@ def pytest_xdist_make_scheduler(config, log):
 
 
 def pytest_xdist_auto_num_workers():
-    """More than the cores, because many tests wait for a server, a lease or a timer."""
-    return min(len(os.sched_getaffinity(0)) + 2, 8)
+    """One more than the cores, because two groups share a core."""
+    return min(len(os.sched_getaffinity(0)) + 1, 8)
 
 
 @pytest.hookimpl(trylast=True)
