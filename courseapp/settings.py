@@ -169,6 +169,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "static/"
+STORAGES = {"staticfiles": {"BACKEND": "courseapp.static_files.Storage"}}
 WHITENOISE_USE_FINDERS = True
 
 AUTH_USER_MODEL = "accounts.User"

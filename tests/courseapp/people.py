@@ -5,7 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, SoupStrainer
 from django.db import connection, transaction
 from django.test import Client
 
@@ -33,8 +33,11 @@ def words(response):
 
 def hidden_fields(response):
     """What a page's forms send back unasked."""
-    fields = soup(response).select("input[name=owner], input[name=version], input[name=attempt]")
-    return {field["name"]: field["value"] for field in fields}
+    wanted = SoupStrainer("input", attrs={"name": ["owner", "version", "attempt"]})
+    return {
+        field["name"]: field["value"]
+        for field in BeautifulSoup(response.text, "html.parser", parse_only=wanted)
+    }
 
 
 def typed_in(response):
