@@ -3,21 +3,22 @@
 import os
 
 import pytest
+from xdist import is_xdist_worker
 from xdist.scheduler import LoadScopeScheduling
 
-# Each group runs in one process, so that its servers start once. The first two spend half their time waiting,
-# for a page, a lease or a restart, so together they fill one core. The rest, longest first, fill the others.
-# A test is in the group with its longest prefix, and any other file is a group by itself.
+# Each group runs in one process, so that its servers start once. A test is in the group with its longest
+# prefix, and any other file is a group by itself. These two often wait, for a lease, a limit or a page.
+WAITING = [["system/", "grading/sandbox/"], ["browser/"]]
+# The longest come first, so that they leave no tail.
 GROUPS = [
-    ["browser/"],
-    ["system/"],
+    *WAITING,
     ["courseapp/access/"],
     ["courseapp/operations/"],
-    ["grading/sandbox/"],
     ["commands/test_check.py"],
     ["commands/test_demo.py"],
 ]
 PLACES = {f"tests/{prefix}": place for place, group in enumerate(GROUPS) for prefix in group}
+FIRST_TEST = pytest.StashKey()
 
 
 def place_of(test_id):
@@ -36,10 +37,20 @@ def pytest_xdist_make_scheduler(config, log):
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, because two groups share a core."""
+    """One more than the cores, to use the time that the others spend waiting."""
     return min(len(os.sched_getaffinity(0)) + 1, 8)
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: (place_of(item.nodeid), item.path))
+
+
+def pytest_runtest_setup(item):
+    """Equals that take turns on a core spoil each other's caches, and each needs a sixth more of its time.
+
+    So a process that does not start on a waiting group mostly keeps to the time that those leave.
+    """
+    is_first = is_xdist_worker(item.session) and item.config.stash.setdefault(FIRST_TEST, item) is item
+    if is_first and place_of(item.nodeid) >= len(WAITING):
+        os.nice(10)
