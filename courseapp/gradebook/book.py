@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -35,7 +35,6 @@ from courseapp.prepared import Prepared
 WHOLE_WEIGHT = 100 * 100  # A group's weight is in hundredths of a per cent.
 FULL_MARKS = 100 * UNITS_PER_POINT
 FEW_ENOUGH_TO_NAME = 500  # In a query. For more students than this, the whole course is read.
-MARK_FIELDS = ("enrolment", "column", "earned", "given", "is_excused", "pending", "days_late")
 
 
 def raw_rows(rows: QuerySet[Any, Any]) -> Iterator[Sequence[Any]]:
@@ -113,22 +112,30 @@ class Book:
         drafts, rows = self.drafts, self.blanks(students, enrolments)
         places = {column.pk: place for place, column in enumerate(self.columns)}
         marks = marks.filter(column__in=places)
-        overridden = Q(given__isnull=False, column__in=[c.pk for c in self.columns if not c.is_paper])
-        unusual = marks.filter(overridden | Q(is_excused=True) | Q(pending__gt=0) | Q(days_late__gt=0))
-        flagged = list(raw_rows(unusual.values_list(*MARK_FIELDS)))
         # Most cells are a number and no more, and a class shares a few different numbers.
-        plain, flagged_cell = cache(lambda points: Cell(points, points)), cache(unusual_cell)
-        numbers = marks.values_list("enrolment", "column", Coalesce("given", "earned"))
-        for student, column, points in raw_rows(numbers):
-            if points is not None and student in rows:
-                rows[student][places[column]] = plain(points)
-        for student, column, *fields in flagged:
-            if student in rows:
-                rows[student][places[column]] = flagged_cell(*fields)
+        plain, flagged = cache(lambda points: Cell(points, points)), cache(unusual_cell)
+        for student, column, points, flag, days_late in self.read(marks):
+            if row := rows.get(student):
+                if flag or days_late:
+                    row[places[column]] = flagged(points, flag, days_late)
+                elif points is not None:
+                    row[places[column]] = plain(points)
         for student, place in drafts:
             if (row := rows.get(student)) and not {EXCUSED, OVERRIDDEN, PENDING} & set(row[place].flags):
                 row[place] = Cell(None if row[place] is ZERO else row[place].points, None, (PENDING,))
         return rows
+
+    def read(self, marks: QuerySet[Mark]) -> Iterator[Sequence[Any]]:
+        """Each one's enrolment, column, points, flag if it has one, and days late."""
+        overridden = Q(given__isnull=False, column__in=[c.pk for c in self.columns if not c.is_paper])
+        flag = Case(
+            When(is_excused=True, then=Value(EXCUSED)),
+            When(overridden, then=Value(OVERRIDDEN)),
+            When(pending__gt=0, then=Value(PENDING)),
+        )
+        return raw_rows(
+            marks.values_list("enrolment", "column", Coalesce("given", "earned"), flag, "days_late")
+        )
 
     def blanks(self, students: Collection[int], enrolments: QuerySet[Enrolment]) -> dict[int, list[Cell]]:
         """What each cell is if it has no mark."""

@@ -47,16 +47,10 @@ class Grid(Protocol):
         """What staff should know before they trust the totals."""
 
 
-def unusual_cell(
-    earned: int | None, given: int | None, is_excused: bool, pending: int, days_late: int
-) -> Cell:
-    """From the fields of a Mark that is excused, overridden, pending or late."""
-    late = (LATE,) if days_late else ()
-    if is_excused:
+def unusual_cell(points: int | None, flag: str | None, days_late: int) -> Cell:
+    """For a mark that is late, or whose `flag` says that it is excused, overridden or pending."""
+    if flag == EXCUSED:
         return Cell(None, None, (EXCUSED,))
-    if given is not None:
-        return Cell(given, given, (OVERRIDDEN, *late))
-    if pending:
-        # To count the points so far would be to give 0 for whatever we have yet to grade.
-        return Cell(earned, None, (PENDING, *late))
-    return Cell(earned, earned, late)
+    flags = tuple(filter(None, (flag, LATE if days_late else None)))
+    # To count the points so far would be to give 0 for whatever we have yet to grade.
+    return Cell(points, None if flag == PENDING else points, flags)
