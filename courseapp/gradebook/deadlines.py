@@ -72,4 +72,6 @@ def drafts_to_collect(now: datetime) -> Iterable[tuple[int, int]]:
         sitting=OuterRef("pk"),
         drafted_at__isnull=False,
     )
-    return uncollected().filter(Exists(unsent), ends_at__lt=now).values_list("enrolment", "assessment")
+    # Not an EXISTS, which PostgreSQL overrates so far that it would start another process to share the work.
+    ended = uncollected().filter(pk=unsent.values("sitting")[:1], ends_at__lt=now)
+    return ended.values_list("enrolment", "assessment")
