@@ -13,8 +13,8 @@ from courseapp.assessments import sittings
 from courseapp.assessments.agenda import Entry, State, agenda_of
 from courseapp.assessments.locks import locks_for
 from courseapp.assessments.views import (
+    assessment_for,
     collected_entry,
-    entry_for,
     instructions_for,
     own_sitting,
     seconds_left,
@@ -115,7 +115,7 @@ def get_assessment(request: HttpRequest, course: str, assessment: Path[Id]) -> P
 def start(request: HttpRequest, course: str, assessment: Path[Id], body: Start) -> Paper:
     """This starts the clock, if it has one. Starting again gives the same questions and the same clock."""
     seat = seat_in(request, course, require_member)
-    sittings.start_sitting(seat, entry_for(seat, assessment).assessment, body.access_code)
+    sittings.start_sitting(seat, assessment_for(seat, assessment), body.access_code)
     return paper_shown(seat, assessment)
 
 

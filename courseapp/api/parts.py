@@ -5,11 +5,10 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from ninja import Schema
 from pydantic import BaseModel, Field
 
-from courseapp.courses.models import Course
+from courseapp.courses.access import course_called
 from courseapp.gradebook.points import in_points
 from courseapp.people.seats import Seat, take_seat
 
@@ -36,7 +35,7 @@ def replies(success: Any) -> dict[Any, Any]:
 
 def seat_in(request: HttpRequest, course: str, require: Callable[[Seat], None]) -> Seat:
     """`require` is one of `courses.access`, as the page for the same thing has it."""
-    seat = take_seat(request, get_object_or_404(Course, slug=course))
+    seat = take_seat(request, course_called.or_404(course))
     require(seat)
     return seat
 

@@ -1,6 +1,7 @@
 """Personal tokens, and the page on which they are made and revoked."""
 
 import secrets
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django import forms
@@ -17,6 +18,7 @@ from courseapp.accounts.links import hashed, in_full
 from courseapp.accounts.models import User
 from courseapp.api.models import Token
 from courseapp.forms import Line, form_page, posted
+from courseapp.prepared import Prepared
 
 MOST_TOKENS = 20
 USE_NOTED_EVERY = timedelta(minutes=1)  # So that reading is not a write each time.
@@ -38,8 +40,13 @@ def make_token(user: User, name: str, days: int) -> str:
     return secret
 
 
+@Prepared
+def token_with(token_hash: str) -> Iterable[Token]:
+    return Token.objects.select_related("user").filter(token_hash=token_hash)
+
+
 def use_token(secret: str) -> Token | None:
-    token = Token.objects.select_related("user").filter(token_hash=hashed(secret)).first()
+    token = token_with.first(hashed(secret))
     if not token or token.has_expired or token.password_stamp != token.user.get_session_auth_hash():
         return None
     if not token.used_at or token.used_at < timezone.now() - USE_NOTED_EVERY:

@@ -17,7 +17,7 @@ from courseapp.assessments.tally import Answer, Tally
 from courseapp.assessments.terms import terms_of
 from courseapp.attempts.allowance import Allowance, allowance_after, limit_in
 from courseapp.attempts.cards import Card
-from courseapp.attempts.models import Attempt
+from courseapp.attempts.models import Attempt, Submission
 from courseapp.attempts.outcomes import Disclosure
 from courseapp.gradebook.points import in_units
 from courseapp.prepared import Prepared
@@ -29,6 +29,11 @@ def dealt_in(sitting: int) -> Iterable[Attempt]:
     dealt = Attempt.objects.filter(sitting=sitting, slot__is_removed=False)
     in_order = dealt.order_by("slot__position", "slot", "id")
     return in_order.select_related("exercise", "slot", "latest__grade", "latest__student")
+
+
+@Prepared
+def statuses_in(sitting: int) -> Iterable[tuple[int, str]]:
+    return Submission.objects.filter(sitting=sitting, is_draft=False).values_list("attempt", "status")
 
 
 class Paper:
@@ -53,9 +58,7 @@ class Paper:
     @cached_property
     def _statuses(self) -> dict[int, list[str]]:
         statuses = defaultdict(list)
-        for attempt, status in self.sitting.submissions.filter(is_draft=False).values_list(
-            "attempt", "status"
-        ):
+        for attempt, status in statuses_in(self.sitting.pk):
             statuses[attempt].append(status)
         return statuses
 

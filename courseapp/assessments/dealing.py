@@ -31,6 +31,13 @@ def deck_of(assessment: int) -> Iterable[tuple[bool | None, int, int | None]]:
     return slots.values_list("exercises__retired", "pk", "exercises")
 
 
+@Prepared
+def variants_met(student: int, assessment: int) -> Iterable[tuple[int, int]]:
+    """(version, number), of the exercises in this assessment, wherever they were met."""
+    attempts = Attempt.objects.filter(student=student, exercise__slots__assessment=assessment)
+    return attempts.values_list("version", "variant_number")
+
+
 def deal(sitting: Sitting) -> None:
     """Fill every slot that is not yet full. The caller holds a transaction, and the student's lock."""
     student_id = sitting.enrolment.user_id
@@ -53,7 +60,7 @@ def deal(sitting: Sitting) -> None:
     if not homes:
         return
     exercises = Exercise.objects.in_bulk(homes)
-    variants = variants_of(student_id, list(exercises.values()))
+    variants = variants_of(set(variants_met(student_id, sitting.assessment_id)), exercises.values())
     Attempt.objects.bulk_create(
         Attempt(
             student_id=student_id,
@@ -69,10 +76,9 @@ def deal(sitting: Sitting) -> None:
     )
 
 
-def variants_of(student_id: int, exercises: list[Exercise]) -> dict[int | None, Variant]:
-    """By version. Where it can be, each is one that this student has not met."""
-    attempts = Attempt.objects.filter(student=student_id, exercise__in=exercises)
-    met, wanted = set(attempts.values_list("version", "variant_number")), []
+def variants_of(met: set[tuple[int, int]], exercises: Iterable[Exercise]) -> dict[int | None, Variant]:
+    """By version. Where it can be, each is one that the student has not met."""
+    wanted = []
     for exercise in exercises:
         numbers = variants_for_assessments(exercise)
         unmet = [number for number in numbers if (exercise.current_id, number) not in met]

@@ -57,18 +57,18 @@ def start_sitting(seat: Seat, assessment: Assessment, access_code: str) -> Sitti
         enrolment.refresh_from_db()
         if started := sitting_of(enrolment, assessment):
             return started
+        terms = terms_for(assessment, enrolment)
         if not seat.is_staff:
-            require_open(enrolment, assessment, now)
+            require_open(assessment, terms, now)
         sitting = Sitting(assessment=assessment, enrolment=enrolment, started_at=timezone.now())
-        sitting.ends_at = end_of(sitting, terms_of(sitting))
+        sitting.ends_at = end_of(sitting, terms)
         insert(sitting)
     with transaction.atomic():
         deal(locked(sitting))
     return sitting
 
 
-def require_open(enrolment: Enrolment, assessment: Assessment, now: datetime) -> None:
-    terms = terms_for(assessment, enrolment)
+def require_open(assessment: Assessment, terms: Terms, now: datetime) -> None:
     if not assessment.is_published or terms.is_yet_to_open(now):
         raise Refused(f"{assessment.title} is not open yet.", 403)
     if terms.is_closed(now):
@@ -76,7 +76,7 @@ def require_open(enrolment: Enrolment, assessment: Assessment, now: datetime) ->
 
 
 def admit(enrolment: Enrolment, assessment: Assessment, access_code: str, now: datetime) -> None:
-    require_open(enrolment, assessment, now)
+    require_open(assessment, terms_for(assessment, enrolment), now)
     if assessment.access_code:
         rates.ACCESS_CODES.spend(enrolment.pk)
         if not hmac.compare_digest(plain_code(access_code), plain_code(assessment.access_code)):

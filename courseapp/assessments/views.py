@@ -7,12 +7,19 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from courseapp.accounts.guests import owner_mark, writer
-from courseapp.assessments.agenda import Entry, State, agenda_of, published_agenda, sittings_of
+from courseapp.assessments.agenda import (
+    Entry,
+    State,
+    agenda_of,
+    assessments_in,
+    published_agenda,
+    sittings_of,
+)
 from courseapp.assessments.cards import Paper
 from courseapp.assessments.dealing import deal
 from courseapp.assessments.late_days import late_day_budget
 from courseapp.assessments.locks import Locks, locks_for
-from courseapp.assessments.models import Sitting
+from courseapp.assessments.models import Assessment, Sitting
 from courseapp.assessments.sittings import (
     collect_if_ended,
     hand_in,
@@ -26,6 +33,12 @@ from courseapp.courses.models import Course
 from courseapp.marking import second_looks
 from courseapp.people.seats import Seat, seat_of
 from courseapp.refusals import Refused
+
+
+def assessment_for(seat: Seat, number: int) -> Assessment:
+    assessment = assessments_in.or_404(seat.course.pk, seat.is_staff, number)
+    assessment.course = seat.course
+    return assessment
 
 
 def entry_for(seat: Seat, number: int) -> Entry:
