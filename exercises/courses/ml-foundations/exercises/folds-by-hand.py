@@ -31,3 +31,10 @@ def total(rows, folds, errors):
 @mistake("sets-swapped", "It is the other way round: one fold is held out, and all the rest are fitted.")
 def swapped(rows, folds, errors):
     return rows - rows / folds, rows / folds, errors.mean()
+
+
+@mistake(
+    "folds-not-rows", "{{ folds }} is the number of folds. Divide the rows among them to get one fold's size."
+)
+def fold_count(rows, folds, errors):
+    return folds, rows - folds, errors.mean()

@@ -83,3 +83,13 @@ class OnlyOne(Neighbours):
 class Shares(Neighbours):
     def predict(self, X_new):
         return self.shares(X_new)
+
+
+@mistake(
+    "no-axis",
+    "Every call is the first training row's label. Did you sum without `axis=1`? "
+    "You need one distance for each training row.",
+)
+class OneDistance(Neighbours):
+    def predict(self, X_new):
+        return np.full(len(X_new), self.y[0])

@@ -21,3 +21,11 @@ def from_one(area, place, back, start):
 @mistake("slice-end-included", "Your slice has one item too many. It stops just before its second number.")
 def end_included(area, place, back, start):
     return area[place], area[-back], area[start : start + 3].sum()
+
+
+@mistake(
+    "from-one-end-included",
+    "You counted positions from 1, but the first is 0. Also, a slice stops just before its second number.",
+)
+def from_one_end_included(area, place, back, start):
+    return end_included(area, place - 1, back, start - 1)

@@ -37,7 +37,11 @@ def penalise_everything(X, y, penalty):
     return numbers[0], numbers[1:]
 
 
-@mistake("penalty-ignored", "`penalty` has no effect on your fit. Use the value that your function is given.")
+@mistake(
+    "penalty-ignored",
+    "`penalty` has no effect on your fit. Use the value that your function is given. A lower squared error "
+    "is not better here, because the penalty counts too.",
+)
 def least_squares(X, y, penalty):
     return ridge(X, y, 0)
 
