@@ -174,3 +174,26 @@ def test_questions_are_ordered_and_given_points_by_keyboard_on_a_page_that_fits_
     expect(instructor.locator("main")).to_contain_text("6 points")
     expect(instructor.locator(".slots strong")).to_have_text(["Steps", "Triple it", "Pairs"])
     assert flaws_on_a_phone(instructor) == []
+
+
+def test_the_class_page_follows_a_start_and_says_when_it_is_out_of_date(
+    new_page, instructor_cookies, student, watch
+):
+    instructor = new_page(storage_state={"cookies": instructor_cookies})
+    quiz = build_quiz(instructor, "Two blanks")
+    start(student, quiz)
+    instructor.clock.install()
+    follow(instructor, "Class")
+    expect(instructor.get_by_label("Update every 10 seconds")).to_be_visible()
+    counts, warning = instructor.locator("#counts"), instructor.get_by_text("This is out of date")
+    expect(counts).to_contain_text("1 working · 0 finished")
+    follow(student, "Check your answers, and hand in")
+    press(student, "Hand in")
+    expect(student.locator("main")).to_contain_text("Marks are shown")
+    instructor.clock.fast_forward(10_000)
+    expect(counts).to_contain_text("0 working · 1 finished")
+    expect(warning).to_be_hidden()
+    watch.excuse("ERR_INTERNET_DISCONNECTED")
+    instructor.context.set_offline(True)
+    instructor.clock.fast_forward(10_000)
+    expect(warning).to_be_visible()
