@@ -47,10 +47,10 @@ def fit_frame(plot: Plot) -> Frame:
         fits.points(markers, x[marked], fitted[marked])
         residuals.points(markers, x[rows], (y - fitted)[rows])
 
-    readout = [
-        ("Your mean squared error", computed(float(LOSSES["mse"](y - yours)))),
-        ("The reference's", computed(float(LOSSES["mse"](y - reference)))),
-    ]
+    own, theirs = (float(LOSSES["mse"](y - fitted)) for fitted in (yours, reference))
+    readout = [("Your mean squared error", computed(own)), ("The reference's", computed(theirs))]
+    if own < theirs and computed(own) != computed(theirs):
+        readout = []  # The reference has another aim, such as a penalty, and this would flatter a wrong fit.
     description = (
         f"Your fit and the reference on {counted(count, 'row')} of {plot.y_label} against {plot.x_label}, "
         f"with the residuals of both. {gap_in_words(x, yours, reference, plot.x_label)}"

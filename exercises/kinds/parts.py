@@ -105,6 +105,12 @@ class Parts(Kind):
         for mistake, wrong in mistakes:
             if all(map(Blank.resembles, self.blanks, values, wrong)):
                 return scored(score, variant.fill(mistake.message), remarks, mistake.id)
+        # A second slip must not hide the first, if only one mistake begins that way.
+        end = [remark.right for remark in remarks].index(False) + 1
+        begun = {mistake.id: mistake for mistake, wrong in mistakes if self.agree(values[:end], wrong)}
+        if len(begun) == 1:
+            [mistake] = begun.values()
+            return scored(score, variant.fill(mistake.message), remarks, mistake.id)
         tally = f"Blanks right: {sum(remark.right for remark in remarks)} of {len(remarks)}."
         return scored(score, f"{tally} Go back to the first that is wrong, and check each step.", remarks)
 

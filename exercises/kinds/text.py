@@ -32,6 +32,12 @@ def essence_of(text: str, is_code: bool) -> str:
     return "".join(c for c in text if c in "-.+#<>=*/" or unicodedata.category(c)[0] in "LMN")
 
 
+def may_be_misspelt(given: str, key: str) -> bool:
+    """Another digit makes another answer, and so does a prefix, as in “unsupervised” or “not linear”."""
+    shorter, longer = sorted((given, key), key=len)
+    return DIGIT.findall(given) == DIGIT.findall(key) and not longer[2:].endswith(shorter)
+
+
 class WrongText(Settings):
     id: str
     answers: list[str] = Field(min_length=1)
@@ -81,8 +87,7 @@ class Text(Commented):
         for mistake in self.mistakes:
             if given in [self.essence(variant.fill(text)) for text in mistake.answers]:
                 return scored(0, variant.fill(mistake.message), diagnosis=mistake.id)
-        # Another digit is another answer, and no slip of spelling.
-        alike = [text for text in accepted if DIGIT.findall(text) == DIGIT.findall(given)]
+        alike = [text for text in accepted if may_be_misspelt(given, text)]
         if get_close_matches(given, alike, 1, 0.88):
             return scored(0, "That is very near. Check how it is written.")
         return scored(0, variant.fill(self.otherwise))

@@ -18,6 +18,10 @@ from grading.text import counted
 from grading.verdict import PartVerdict, Status
 
 SCORE_STEPS = 20  # A finer sliding score would tell more about the secret labels.
+TUNE_AT_HOME = (
+    "Those rows are secret, so judge each change on rows that you hold out yourself, and print the error. "
+    "Run costs no attempt."
+)
 
 
 class NotNeeded(Exception):
@@ -118,7 +122,7 @@ class Marking:
             if score == 1:
                 return so_far.model_copy(update={"reason": "Right, on the held-out rows too."})
             if score > 0:
-                return sliding(part, score, "the held-out rows")
+                return sliding(part, score, "the held-out rows", TUNE_AT_HOME)
             status, reason = Status.INCORRECT, f"{works} its answers on the held-out rows are too far off."
         return PartVerdict(name=part.name, status=status, score=0, reason=reason, hint=hidden)
 
@@ -160,7 +164,7 @@ def passed(author: PartAuthor, marks: Sequence[judge.Marked], *, examples_only: 
     )
 
 
-def sliding(part: Part, exact: float, where: str) -> PartVerdict:
+def sliding(part: Part, exact: float, where: str, hint: str = "") -> PartVerdict:
     score = min(math.floor(exact * SCORE_STEPS + 1e-9), SCORE_STEPS - 1) / SCORE_STEPS
     reason = f"On {where}, your answer earns {score:.0%} of the marks. A closer fit earns more."
-    return PartVerdict(name=part.name, status=Status.for_score(score), score=score, reason=reason)
+    return PartVerdict(name=part.name, status=Status.for_score(score), score=score, reason=reason, hint=hint)

@@ -116,7 +116,8 @@ def items_of(answer: Any, count: int, where: str, names: Sequence[str]) -> list[
             break
         items = items[0]  # A row vector, or a pair inside a list.
     wanted = counted(count, "value") + (f", ({', '.join(names)})" if len(names) == count else "")
-    advice = " Return them together, with commas between them." if isinstance(answer, int | float) else ""
+    is_one = isinstance(answer, int | float)
+    advice = " Check what follows `return`: it needs each of them, with commas between." * is_one
     raise Misfit(f"{where} should be {wanted}, but it is {describe(answer)}.{advice}")
 
 

@@ -176,3 +176,10 @@ def test_a_fit_to_many_rows_stays_small():
 
 def test_a_plot_of_nothing_has_no_panels():
     assert fit_frame(plot([], [], [], [])).panels == []
+
+
+def test_an_error_is_not_shown_where_it_would_flatter_a_fit_that_differs():
+    x, y, near, far = [1, 2], [1, 2], [1, 2.5], [1, 3]
+    assert [value for _, value in fit_frame(plot(x, y, far, near)).readout] == ["0.5", "0.125"]
+    assert len(fit_frame(plot(x, y, near, near)).readout) == 2
+    assert fit_frame(plot(x, y, near, far)).readout == []

@@ -2,7 +2,7 @@
 
 import pytest
 
-from exercises.kinds.base import Variant
+from exercises.kinds.base import Variant, WrongKey
 from exercises.kinds.number import Number
 from exercises.kinds.parts import Parts
 from exercises.kinds.text import Text
@@ -47,3 +47,29 @@ def test_other_digits_are_not_called_a_slip_of_spelling():
 
 def test_percentage_points_are_read_where_the_unit_is_per_cent():
     assert outcome(Number(answer=4, unit="%"), ["4 percentage points"])[0] == "correct"
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "is_near"),
+    [
+        ("overfitting", "not overfitting", False),
+        ("supervised", "unsupervised", False),
+        ("unsupervised", "supervised", False),
+        ("supervised", "ssupervised", True),
+    ],
+)
+def test_an_opposite_is_not_called_a_slip_of_spelling(key, typed, is_near):
+    assert ("very near" in Text(accept=[key]).mark(Variant(), [typed]).reason) == is_near
+
+
+@pytest.mark.parametrize(
+    ("response", "diagnosis"),
+    [(["70", "99"], "added"), (["50", "99"], None), (["30", "99"], None), (["90", "99"], None)],
+    ids=["one begins so", "the first is right", "two begin so", "none begins so"],
+)
+def test_a_second_slip_does_not_hide_the_first(response, diagnosis):
+    keys = {"added": (70, 2), "halved": (30, 2), "also-halved": (30, 4), "everyone": (50, 7)}
+    mistakes = [WrongKey(id=id, message=id, credit=0.9, key={"a": a, "b": b}) for id, (a, b) in keys.items()]
+    question = Parts(blanks=[{"name": name, "label": name} for name in "ab"])
+    verdict = question.mark(Variant(key={"a": 50, "b": 2}, mistakes=mistakes), response)
+    assert (verdict.diagnosis, verdict.score) == (diagnosis, 0.5 * (response[0] == "50"))

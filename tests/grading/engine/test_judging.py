@@ -171,6 +171,13 @@ def test_failing_a_secret_case_gets_a_reason_and_shows_nothing_of_it(grade, on_s
     assert not verdict.figures
 
 
+def test_part_marks_on_secret_rows_say_how_to_improve_and_give_no_figure_from_them(grade):
+    verdict = grade(SLOPE, "def predict(x, y, new): return 10 * new + (new > 99) * 1.1")
+    [part] = verdict.parts
+    assert (part.score, "hold out yourself" in part.hint) == (0.55, True)
+    assert "1.48" not in verdict.model_dump_json(exclude={"draw"})  # Its error on them.
+
+
 def test_run_never_meets_the_secret_cases(grade):
     assert grade(SLOPE, "def predict(x, y, new): return 10 * new * (new < 99)", None).status == Status.CORRECT
 
