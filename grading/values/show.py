@@ -76,7 +76,7 @@ def text_of(value: Any, depth: int) -> str:
         case np.ndarray() if value.ndim > 1 and not value.size:
             return f"<{describe(value)}>"
         case np.ndarray() if value.ndim == 2 and depth == 0:
-            return grid([first_cells(value)], len(value))
+            return matrix_text(value)
         case list() | np.ndarray():
             return f"[{listing(value, depth)}]"
         case Column() if value.index is not None:
@@ -106,13 +106,22 @@ def first_cells(values: Array) -> list[str]:
     return [text_of(value, depth=1) for value in values[:MOST_ROWS]]
 
 
+def matrix_text(matrix: Array) -> str:
+    columns = [padded(first_cells(column)) for column in matrix.T[:MOST_ITEMS]]
+    more = f", … {matrix.shape[1]:,} in all" if matrix.shape[1] > MOST_ITEMS else ""
+    return grid([[f"[{', '.join(row)}{more}]" for row in zip(*columns, strict=True)]], len(matrix))
+
+
 def table_text(table: Table) -> str:
     shown = islice(table.columns.items(), MOST_ITEMS)
     text = grid([[shortened(str(name), 30), *first_cells(values)] for name, values in shown], len(table))
     return text + (f"\n… {len(table.columns):,} columns in all" if len(table.columns) > MOST_ITEMS else "")
 
 
+def padded(cells: list[str]) -> list[str]:
+    return [cell.rjust(max(map(len, cells))) for cell in cells]
+
+
 def grid(columns: list[list[str]], rows: int) -> str:
-    padded = [[cell.rjust(max(map(len, column))) for cell in column] for column in columns]
-    lines = ["  ".join(row) for row in zip(*padded, strict=False)]
+    lines = ["  ".join(row) for row in zip(*map(padded, columns), strict=False)]
     return "\n".join(lines + [f"… {rows:,} rows in all"] * (rows > MOST_ROWS))

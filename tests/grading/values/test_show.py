@@ -39,6 +39,7 @@ def test_a_value_is_described_in_a_students_words(value, words):
         ({"a": [1]}, "{'a': [1]}"),
         (np.arange(1000), "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, … 1,000 in all]"),
         (np.eye(2), "[1, 0]\n[0, 1]"),
+        (np.array([[0.64, -3.14], [10, 1]]), "[0.64, -3.14]\n[  10,     1]"),
         (np.ones((0, 3)), "<an array of shape (0, 3)>"),
         (Column(np.array([1, 2]), ["a", "a"]), "{'a': 1, 'a': 2}"),
         (TABLE, "size  town\n 1.5   'a'\n  20   'b'"),
