@@ -22,6 +22,8 @@ from exercises.kinds.base import Marker, Response, Variant
 from exercises.kinds.knobs import Knobs
 
 LONGEST_SHARED_DRAFT = 500
+# What a card's templates may be told. Django takes several times as long over a name that is missing.
+PLAIN_CARD = dict.fromkeys(("number", "tried", "is_fresh", "is_update", "for_staff"))
 
 
 def fields_html(
@@ -38,6 +40,11 @@ def fields_html(
 def shared_fields(digest: str, figure_url: str, variant: str, draft: tuple[str, ...]) -> SafeString:
     """Most of a class meets the same variant, and leaves one of a few short answers in it."""
     return fields_html(exercise_with(digest), digest, figure_url, variant_in(variant), list(draft))
+
+
+@lru_cache(maxsize=4096)
+def shared_text(variant: str, text: str) -> str:
+    return variant_in(variant).fill(text)
 
 
 @dataclass
@@ -62,7 +69,7 @@ class Card:
         self.url = self.exercise.get_absolute_url()
 
     def filled(self, text: str) -> str:
-        return text if self.is_code else self._variant.fill(text)
+        return text if self.is_code else shared_text(self._drawn, text)
 
     def in_words(self, response: Response) -> str:
         return self._content.question.in_words(self._variant, response)

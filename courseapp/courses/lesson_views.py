@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from courseapp.accounts.guests import owner_mark, reader, signed_in, writer
 from courseapp.accounts.rates import address_of
-from courseapp.attempts.cards import Card
+from courseapp.attempts.cards import PLAIN_CARD, Card
 from courseapp.attempts.receiving import receive_run
 from courseapp.attempts.results import run_result
 from courseapp.attempts.showing import cards_in
@@ -93,7 +93,7 @@ def lesson_page(request: HttpRequest, course: Course, slug: str) -> HttpResponse
         "owner": owner_mark(request),
         "tab": "lessons",
     }
-    return render(request, "courses/lesson.html", context)
+    return render(request, "courses/lesson.html", PLAIN_CARD | context)
 
 
 @require_POST
