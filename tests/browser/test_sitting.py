@@ -176,7 +176,7 @@ def test_questions_are_ordered_and_given_points_by_keyboard_on_a_page_that_fits_
     assert flaws_on_a_phone(instructor) == []
 
 
-def test_the_class_page_follows_a_start_and_says_when_it_is_out_of_date(
+def test_the_class_page_follows_a_hand_in_and_says_when_it_is_out_of_date(
     new_page, instructor_cookies, student, watch
 ):
     instructor = new_page(storage_state={"cookies": instructor_cookies})
