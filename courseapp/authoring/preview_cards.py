@@ -24,6 +24,7 @@ class PreviewCard(Card):
         )
         self.attempt, self.score, self.locked_by = None, None, []
         self._content, self._variant, self.url, self.digest = content, variant, url, digest
+        self._drawn = variant.model_dump_json()
         self.is_code, self.is_typed = content.question.marker is Marker.WORKER, content.question.is_typed
 
     @property
