@@ -11,6 +11,7 @@ from tests.browser.actions import (
     submit,
     write_code,
 )
+from tests.hosts import eventually
 
 DRAFT = "slope = 'to be worked out'"
 
@@ -50,7 +51,9 @@ def test_a_draft_survives_a_lost_connection(guest, cut_off):
     guest.context.set_offline(False)
     guest.reload()
     expect(editor_in(card)).to_have_text(DRAFT)
-    expect(card).to_contain_text("Draft saved")
+    # It is sent before the reload or after it. Either way this device's copy goes, and the server has one.
+    eventually(lambda: DRAFT not in guest.evaluate("JSON.stringify(localStorage)"), "the draft to be sent")
+    assert "to be worked out" in guest.request.get(guest.url).text()
 
 
 def test_an_order_survives_closing_the_tab_with_no_connection(guest, cut_off):
