@@ -24,8 +24,11 @@ class PreviewCard(Card):
         )
         self.attempt, self.score, self.locked_by = None, None, []
         self._content, self._variant, self.url, self.digest = content, variant, url, digest
-        self._drawn = variant.model_dump_json()
         self.is_code, self.is_typed = content.question.marker is Marker.WORKER, content.question.is_typed
+
+    def filled(self, text: str) -> str:
+        """Not remembered, as a student's is, since a draft changes with each keystroke."""
+        return text if self.is_code else self._variant.fill(text)
 
     @property
     def fields(self) -> SafeString:
