@@ -11,7 +11,6 @@ from tests.browser.actions import (
     submit,
     write_code,
 )
-from tests.hosts import eventually
 
 DRAFT = "slope = 'to be worked out'"
 
@@ -48,11 +47,11 @@ def test_a_draft_survives_a_lost_connection(guest, cut_off):
     expect(card).to_contain_text("Draft kept on this device only")
     press(card, "Submit")
     expect(card.get_by_role("alert")).to_contain_text("could not be sent")
+    guest.goto("about:blank")  # Or the open page would send the draft as soon as the connection came back.
     guest.context.set_offline(False)
-    guest.reload()
+    card = open_exercise(guest, "fit-line")
     expect(editor_in(card)).to_have_text(DRAFT)
-    # It is sent before the reload or after it. Either way this device's copy goes, and the server has one.
-    eventually(lambda: DRAFT not in guest.evaluate("JSON.stringify(localStorage)"), "the draft to be sent")
+    expect(card).to_contain_text("Draft saved")
     assert "to be worked out" in guest.request.get(guest.url).text()
 
 
