@@ -11,6 +11,7 @@ from tests.browser.actions import (
     submit,
     write_code,
 )
+from tests.browser.windows import SILENCE
 
 DRAFT = "slope = 'to be worked out'"
 
@@ -39,6 +40,16 @@ def cut_off(watch):
     return cut_off
 
 
+def reopen_online(page, exercise):
+    """In a new tab. The old one is silenced, because Chromium puts a page back online as it is left."""
+    device, address = page.context, page.url
+    page.evaluate(SILENCE)
+    page.close()
+    device.set_offline(False)
+    on_server = device.request.get(address).text()
+    return open_exercise(device.new_page(), exercise), on_server
+
+
 def test_a_draft_survives_a_lost_connection(guest, cut_off):
     card = open_exercise(guest, "fit-line")
     editor_in(card).wait_for()
@@ -47,12 +58,11 @@ def test_a_draft_survives_a_lost_connection(guest, cut_off):
     expect(card).to_contain_text("Draft kept on this device only")
     press(card, "Submit")
     expect(card.get_by_role("alert")).to_contain_text("could not be sent")
-    guest.goto("about:blank")  # Or the open page would send the draft as soon as the connection came back.
-    guest.context.set_offline(False)
-    card = open_exercise(guest, "fit-line")
+    card, on_server = reopen_online(guest, "fit-line")
+    assert "to be worked out" not in on_server
     expect(editor_in(card)).to_have_text(DRAFT)
     expect(card).to_contain_text("Draft saved")
-    assert "to be worked out" in guest.request.get(guest.url).text()
+    assert "to be worked out" in card.page.request.get(card.page.url).text()
 
 
 def test_an_order_survives_closing_the_tab_with_no_connection(guest, cut_off):
@@ -61,9 +71,9 @@ def test_an_order_survives_closing_the_tab_with_no_connection(guest, cut_off):
     card.get_by_role("button", name="Move down").first.click()
     steps = card.locator(".steps span").all_inner_texts()
     expect(card).to_contain_text("Draft kept on this device only")
-    guest.close()
-    guest.context.set_offline(False)
-    expect(open_exercise(guest.context.new_page(), "tuning-steps").locator(".steps span")).to_have_text(steps)
+    card, _ = reopen_online(guest, "tuning-steps")
+    expect(card.locator(".steps span")).to_have_text(steps)
+    expect(card).to_contain_text("Draft saved")  # So it came from this device, not from the server.
 
 
 def test_a_draft_survives_an_expired_sign_in(student, email, watch):
