@@ -2,6 +2,7 @@
 
 import time
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
@@ -66,9 +67,17 @@ def rotate(*, at_once: bool) -> None:
         make_key(NOTICE)
 
 
+@lru_cache(maxsize=2)
+def loaded(private: str) -> Any:
+    """Reading a key also proves it sound, which takes a hundred times as long as a signature."""
+    from jwt.algorithms import RSAAlgorithm
+
+    return RSAAlgorithm(RSAAlgorithm.SHA256).prepare_key(private)
+
+
 def signed(claims: dict[str, Any]) -> str:
     import jwt
 
     key, now = signing_key(), int(time.time())
     times = {"iat": now - SKEW_SECONDS, "exp": now - SKEW_SECONDS + TOKEN_SECONDS}
-    return jwt.encode(claims | times, key.private, ALGORITHM, {"kid": key.kid})
+    return jwt.encode(claims | times, loaded(key.private), ALGORITHM, {"kid": key.kid})
