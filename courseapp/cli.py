@@ -9,6 +9,8 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
+from grading.deep_stack import with_deep_stack
+
 COMMANDS = {
     "serve": "run the site and its worker until stopped",
     "grade": "grade files or typed answers, with no server",
@@ -43,6 +45,7 @@ def collect_less_often() -> None:
     gc.set_threshold(20_000)
 
 
+@with_deep_stack
 def main(argv: list[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from courseapp.cli import collect_less_often
 from courseapp.decoding import in_plain_text
+from grading.deep_stack import with_deep_stack
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "courseapp.settings")
 collect_less_often()
@@ -16,5 +17,6 @@ reverse("home")  # Imports every view now, so that the first visitor does not wa
 gc.freeze()  # All that lives for good, so no collection need walk it, or copy it into each process.
 
 
+@with_deep_stack
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
     return site(in_plain_text(environ), start_response)

@@ -3,8 +3,10 @@ import gc
 import shutil
 
 import pytest
+from _pytest import runner
 from hypothesis.internal.conjecture import providers
 
+from grading.deep_stack import with_deep_stack
 from grading.engine.grader import Grader
 from tests import hosts
 
@@ -25,6 +27,15 @@ def pytest_make_collect_report():
     report = yield
     gc.freeze()
     return report
+
+
+@with_deep_stack
+def pytest_runtest_protocol(item, nextitem):
+    return runner.pytest_runtest_protocol(item, nextitem)
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # Or pytest, and then Python, would go through all that is left for garbage.
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,8 @@ import django
 from django.test.utils import setup_test_environment
 from django.urls import resolve
 
+from grading.deep_stack import with_deep_stack
+
 
 def pages_seen_by(person):
     """Follows every link from the home page, to one page of each kind."""
@@ -26,6 +28,7 @@ def pages_seen_by(person):
     return statuses
 
 
+@with_deep_stack
 def main():
     os.environ["DJANGO_SETTINGS_MODULE"] = "courseapp.settings"
     gc.set_threshold(50_000)
