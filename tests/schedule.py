@@ -8,26 +8,36 @@ from xdist.scheduler import LoadScopeScheduling
 
 # Each group runs in one process, so that its servers start once. A test is in the group with its longest
 # prefix, and any other file is a group by itself. These two often wait, for a lease, a limit or a page.
-WAITING = [["system/", "grading/sandbox/"], ["browser/"]]
+# Prefixes run in the order given, so that the one group waits most while the other is busiest.
+WAITING = [
+    ["grading/sandbox/", "system/"],
+    ["browser/test_lti.py", "browser/test_sitting.py", "browser/test_drafts.py", "browser/"],
+]
 # The longest come first, so that they leave no tail.
 GROUPS = [
     *WAITING,
     ["courseapp/access/"],
     ["courseapp/operations/"],
+    ["grading/engine/"],
     ["commands/test_check.py"],
     ["commands/test_demo.py"],
 ]
-PLACES = {f"tests/{prefix}": place for place, group in enumerate(GROUPS) for prefix in group}
+PLACES = {
+    f"tests/{prefix}": (place, turn)
+    for place, group in enumerate(GROUPS)
+    for turn, prefix in enumerate(group)
+}
 FIRST_TEST = pytest.StashKey()
 
 
 def place_of(test_id):
-    return PLACES.get(max(filter(test_id.startswith, PLACES), key=len, default=""), len(GROUPS))
+    """That of its group, and its turn within the group."""
+    return PLACES.get(max(filter(test_id.startswith, PLACES), key=len, default=""), (len(GROUPS), 0))
 
 
 class ByGroup(LoadScopeScheduling):
     def _split_scope(self, nodeid):
-        place = place_of(nodeid)
+        place, _ = place_of(nodeid)
         return GROUPS[place][0] if place < len(GROUPS) else nodeid.partition("::")[0]
 
 
@@ -52,5 +62,5 @@ def pytest_runtest_setup(item):
     So a process that does not start on a waiting group mostly keeps to the time that those leave.
     """
     is_first = is_xdist_worker(item.session) and item.config.stash.setdefault(FIRST_TEST, item) is item
-    if is_first and place_of(item.nodeid) >= len(WAITING):
+    if is_first and place_of(item.nodeid)[0] >= len(WAITING):
         os.nice(10)

@@ -9,6 +9,8 @@ from typing import Any
 
 from kombu.transport import filesystem
 
+LONGEST_WAIT_SECONDS = 0.2
+
 
 class Channel(filesystem.Channel):
     def _put(self, queue: str, payload: Any, **options: Any) -> None:  # type: ignore[override]
@@ -20,3 +22,7 @@ class Channel(filesystem.Channel):
 
 class Transport(filesystem.Transport):
     Channel = Channel
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:  # type: ignore[override]
+        # Celery sees that it must stop only between these waits, which it would make two seconds long.
+        super().drain_events(connection, timeout=LONGEST_WAIT_SECONDS)  # type: ignore[no-untyped-call]
