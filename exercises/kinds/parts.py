@@ -15,6 +15,9 @@ from grading.verdict import Remark, Status, Verdict
 
 NAME = re.compile(r"\b[A-Za-z_]\w*")
 
+CARRIED = "This follows from your earlier answers, so it earns its mark."
+EASED = "This fits your earlier answers, but they leave nothing to work out here. Mend them first."
+
 
 class Blank(Quantity):
     name: str = Field(pattern=r"^[A-Za-z_]\w*$")
@@ -29,6 +32,11 @@ class Blank(Quantity):
             return read_number(sums)
         except (Unreadable, KeyError, TypeError, ValueError):
             return None
+
+    def is_eased(self, carried: Fraction, known: dict[str, Any]) -> bool:
+        """Whether it comes to nothing, or a zero has left only a number to copy. Neither shows a method."""
+        used = [f"{float(known[name]):.12g}" for name in NAME.findall(self.follows)]
+        return carried == 0 or ("0" in used and f"{float(carried):.12g}" in used)
 
 
 class Parts(Kind):
@@ -85,7 +93,8 @@ class Parts(Kind):
                 and (carried := blank.carried(known)) is not None
                 and blank.accepts(value, carried)
             ):
-                right, text = True, "This follows from your earlier answers, so it earns its mark."
+                right = not blank.is_eased(carried, known)
+                text = CARRIED if right else EASED
             else:
                 right, text = False, blank.scale_advice(value, key) or blank.general_reason(value, key)
             remarks.append(Remark(about=variant.fill(blank.label), right=right, text=text))

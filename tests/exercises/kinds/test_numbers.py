@@ -111,6 +111,32 @@ def test_a_slip_that_is_carried_forward_is_charged_once_and_says_so():
     assert "follows from your earlier answers" in remarks[1].text
 
 
+@pytest.mark.parametrize(
+    ("response", "rights"),
+    [
+        (["0", "220", "220"], [False, False, False]),  # A flat line needs no arithmetic.
+        (["220 / 60", "0", "322.67"], [False, False, True]),
+        (["3", "40", "304"], [False, True, True]),
+        (["3.5", "0", "308"], [True, False, True]),
+    ],
+)
+def test_a_zero_that_leaves_nothing_to_work_out_carries_no_marks(response, rights):
+    blanks = [
+        {"name": "w", "label": "w", "answer": 3.5},
+        {"name": "b", "label": "b", "answer": 10, "follows": "low - w * small"},
+        {"name": "y", "label": "y", "answer": 318, "follows": "w * yours + b"},
+    ]
+    verdict = Parts(blanks=blanks).mark(Variant(values={"low": 220, "small": 60, "yours": 88}), response)
+    assert [remark.right for remark in verdict.remarks] == rights
+    assert verdict.score == pytest.approx(sum(rights) / 3)
+
+
+def test_copying_the_actual_value_earns_no_marks_for_a_residual_of_zero():
+    verdict = PARTS.mark(Variant(), ["300", "0", "0"])
+    assert verdict.score == 0
+    assert "nothing to work out" in verdict.remarks[1].text
+
+
 def test_a_slip_that_cannot_be_carried_forward_is_merely_wrong():
     blanks = [
         {"name": "a", "label": "A", "answer": 2},
