@@ -56,6 +56,11 @@ class Part:
     scale: float = 1.0
     mistakes: list[Mistake] = field(default_factory=list)
 
+    def method_parameters(self) -> dict[str, list[str]]:
+        """Of a class's plain methods, without `self`."""
+        members = inspect.getmembers_static(self.function, inspect.isfunction)
+        return {name: inspect.getfullargspec(method).args[1:] for name, method in members}
+
 
 declared: list[Part] = []
 forbidden: list[str] = []

@@ -107,6 +107,7 @@ def describe(part: Part) -> Message:
         "name": name,
         "line": part.line,
         "parameters": part.parameters,
+        "method_parameters": part.method_parameters(),
         "arity": len(cases[0].inputs.arguments),
         "weight": part.weight,
         "script": part.script,

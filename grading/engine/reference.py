@@ -86,6 +86,7 @@ class Part(Frozen):
     comparison: Comparison
     line: int = 1
     parameters: list[str] = []
+    method_parameters: dict[str, list[str]] = {}
     arity: int = 0
     weight: float = 1
     script: bool = False

@@ -24,7 +24,9 @@ def named_inputs(part: Part, case: Case) -> list[tuple[str, Any]]:
     inputs = Inputs(*decode(case.inputs))
     named = list(zip(part.parameters, inputs.arguments, strict=False))
     for method, arguments in inputs.calls:
-        named += [(f"argument {place} of .{method}()", value) for place, value in enumerate(arguments, 1)]
+        names = dict(enumerate(part.method_parameters.get(method, [])))
+        for place, value in enumerate(arguments):
+            named.append((f"{names.get(place, f'argument {place + 1}')} in .{method}()", value))
     return named
 
 

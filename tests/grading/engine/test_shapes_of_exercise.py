@@ -112,6 +112,8 @@ def test_a_fitted_estimator_is_judged_on_held_out_rows_whatever_order_it_saw_its
     """
     assert grade(reference, source.format("LogisticRegression().fit(*shuffle(X, y))")).score == 1
     assert grade(reference, source.format("GaussianNB().fit(X, y)")).status == Status.INCORRECT
+    [case] = grade(reference, source.format("GaussianNB().fit(X, y)")).parts[0].cases
+    assert [name for name, _ in case.inputs] == ["X", "y", "argument 1 in .predict_proba()"]
     assert "`.fit(...)` first" in grade(reference, source.format("LogisticRegression()")).feedback
 
 
@@ -215,3 +217,8 @@ def test_code_that_is_run_for_its_own_sake_stops_at_its_first_error(grader):
     verdict = grader.run("print(open('a.csv').read())\n1 / 0\nprint('after')", {"a.csv": "before"})
     assert (verdict.status, verdict.output) == (Status.ERROR, "before\n")
     assert "line 2" in verdict.reason
+
+
+def test_a_methods_inputs_are_shown_under_the_names_that_the_reference_gives_them(grade):
+    [case] = grade(SCALER, CLASS.replace("* self.factor", "")).parts[0].cases
+    assert [name for name, _ in case.inputs] == ["factor", "x in .fit()", "x in .transform()"]
