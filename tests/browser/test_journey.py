@@ -47,3 +47,11 @@ def test_a_newcomer_learns_as_a_guest_registers_and_reaches_the_gradebook(guest,
     follow(instructor, "Student Two")
     expect(instructor.locator("main")).to_contain_text("Fit a line by least squares")
     expect(instructor.locator("main")).not_to_contain_text("What more data buys")
+
+
+def test_a_first_course_is_offered_the_browsers_own_time_zone(new_page, site, email):
+    page = new_page(timezone_id="Africa/Lagos")
+    page.goto(re.search(r"/welcome/\S+", site.command("link"))[0])
+    register(page, "Instructor Two", email, button="Make account")
+    page.goto("/start-a-course/")
+    assert page.get_by_label("Time zone").input_value() == "Africa/Lagos"
