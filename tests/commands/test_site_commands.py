@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from tests.forked import run_fitmark
-from tests.hosts import FITMARK, ON_SQLITE, environment, free_port
+from tests.hosts import FITMARK, ON_SQLITE, environment
 
 COURSE = "---\ntitle: A small course\n---\n"
 EXERCISE = "---\nkind: number\ntitle: Add\nanswer: 4\npractice: true\n---\nWhat is 2 + 2?\n"
@@ -27,12 +27,6 @@ def test_doctor_shows_what_the_sandbox_was_seen_to_do(fitmark):
     assert report.returncode == 0
     assert "be refused the network" in report.stdout
     assert "SQLite" in report.stdout
-
-
-def test_doctor_fails_and_names_a_server_that_is_down(fitmark):
-    report = fitmark("doctor", REDIS_URL=f"redis://127.0.0.1:{free_port()}/0")
-    assert report.returncode == 1
-    assert [line.split()[1] for line in report.stdout.splitlines() if line.startswith("FAIL")] == ["broker"]
 
 
 def test_only_a_sound_folder_is_published(fitmark, tmp_path):

@@ -13,7 +13,7 @@ import pytest
 
 from courseapp.operations.backups import MANIFEST, UnusableBackup, checked
 from tests.courseapp.operations.homes import NEWEST
-from tests.hosts import FITMARK
+from tests.hosts import FITMARK, free_port
 
 BOTH = ["sqlite", "postgresql"]
 NOT_KEPT = {"queue_worker": [], "accounts_tally": []}
@@ -199,13 +199,11 @@ def test_memory_does_not_grow_with_large_rows(kind, new_home, backup, tmp_path):
     assert home.execute("SELECT count(*) FROM courses_blob WHERE length(content) = 1000000") == [(60,)]
 
 
-def test_doctor_finds_a_weak_secret_and_a_later_releases_database(new_home):
+def test_doctor_finds_a_weak_secret_a_later_releases_database_and_a_server_that_is_down(new_home):
     home = new_home().holding(NEWEST)
     home.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('queue', '0999', '2030-01-01')")
-    report = home.run("doctor", FITMARK_SECRET_KEY="hunter2").stdout
-    assert [line.split()[1] for line in report.splitlines() if line.startswith("FAIL")] == [
-        "secret",
-        "database",
-    ]
-    assert "hunter2" not in report
+    report = home.run("doctor", FITMARK_SECRET_KEY="hunter2", REDIS_URL=f"redis://127.0.0.1:{free_port()}/0")
+    failed = [line.split()[1] for line in report.stdout.splitlines() if line.startswith("FAIL")]
+    assert (report.returncode, failed) == (1, ["secret", "database", "broker"])
+    assert "hunter2" not in report.stdout
     assert "later release" in home.run("backup", home.folder / "site.zip").stderr
