@@ -1,9 +1,11 @@
 """A person's data is exported and erased whole, and nobody else's is touched."""
 
 import json
+import re
 from datetime import timedelta
 
 from django.apps import apps
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.utils import timezone
 
@@ -44,9 +46,15 @@ def everything():
     return {model: list(model._base_manager.values()) for model in apps.get_models(include_auto_created=True)}
 
 
+def holds(rows, text):
+    """As words of their own, since a short one now and then turns up by chance in a key or a digest."""
+    unescaped = re.sub(r"\\+[nrt]", " ", str(rows))
+    return re.search(rf"(?<![A-Za-z0-9]){re.escape(text)}(?![A-Za-z0-9])", unescaped)
+
+
 def tables_holding(*texts):
-    found = everything().items()
-    return {model._meta.label for model, rows in found if any(text in str(rows) for text in texts)}
+    found = everything() | {Session: [session.get_decoded() for session in Session.objects.all()]}
+    return {model._meta.label for model, rows in found.items() if any(holds(rows, text) for text in texts)}
 
 
 def erase(admin, key, typed=None):
@@ -182,7 +190,7 @@ def test_an_account_with_no_email_or_password_is_exported_and_erased(student):
 def test_an_account_with_a_rostered_address_does_not_take_that_place_with_it(student, instructor):
     actions.import_roster(instructor, actions.HEADER + actions.ONE)
     admin = administrator()
-    assert "00123" not in admin.post(f"/accounts/data/export?find={ONE}").text
+    assert not holds(admin.post(f"/accounts/data/export?find={ONE}").text, "00123")
     assert "not claimed" in words(erase(admin, ONE))
     assert Enrolment.objects.filter(student_id="00123").exists()
     erase(admin, "00123")
@@ -206,4 +214,4 @@ def test_the_command_asks_first_and_erases_on_postgresql(new_home, backup):
     assert "Add --yes" in home.run("erase", ONE).stderr
     assert ONE in str(home.tables())
     assert "A small course" in home.succeed("erase", ONE.upper(), typed=f"{ONE}\n")
-    assert [trace for trace in TRACES if trace in str(home.tables())] == []
+    assert [trace for trace in TRACES if holds(home.tables(), trace)] == []
