@@ -33,10 +33,10 @@ class Blank(Quantity):
         except (Unreadable, KeyError, TypeError, ValueError):
             return None
 
-    def is_eased(self, carried: Fraction, known: dict[str, Any]) -> bool:
-        """Whether it comes to nothing, or a zero has left only a number to copy. Neither shows a method."""
+    def is_eased(self, value: Fraction, known: dict[str, Any]) -> bool:
+        """Whether the answer is zero, or a zero has left only a number to copy. Neither shows a method."""
         used = [f"{float(known[name]):.12g}" for name in NAME.findall(self.follows)]
-        return carried == 0 or ("0" in used and f"{float(carried):.12g}" in used)
+        return value == 0 or ("0" in used and f"{float(value):.12g}" in used)
 
 
 class Parts(Kind):
@@ -93,7 +93,7 @@ class Parts(Kind):
                 and (carried := blank.carried(known)) is not None
                 and blank.accepts(value, carried)
             ):
-                right = not blank.is_eased(carried, known)
+                right = not blank.is_eased(value, known)
                 text = CARRIED if right else EASED
             else:
                 right, text = False, blank.scale_advice(value, key) or blank.general_reason(value, key)
