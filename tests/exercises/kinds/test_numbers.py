@@ -124,7 +124,7 @@ def test_a_slip_that_is_carried_forward_is_charged_once_and_says_so():
 def test_a_zero_that_leaves_nothing_to_work_out_carries_no_marks(response, rights):
     blanks = [
         {"name": "w", "label": "w", "answer": 3.5},
-        {"name": "b", "label": "b", "answer": 10, "tolerance": 0.05, "follows": "low - w * small"},
+        {"name": "b", "label": "b", "answer": 10, "tolerance": "0.05", "follows": "low - w * small"},
         {"name": "y", "label": "y", "answer": 318, "follows": "w * yours + b"},
     ]
     verdict = Parts(blanks=blanks).mark(Variant(values={"low": 220, "small": 60, "yours": 88}), response)
