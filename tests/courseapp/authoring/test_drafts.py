@@ -22,7 +22,9 @@ def keyed(answer):
 def test_students_see_a_draft_only_once_it_is_published(desk, course, student):
     desk.edit(SEVEN, "Answer this.", "A NEW prompt.")
     assert "A NEW prompt." in desk.text(SEVEN)
-    assert "NEW" not in words(student.open("seven"))
+    page = student.open("seven")
+    assert "NEW" not in words(page)
+    assert "NEW prompt" not in page.text  # Alone, the word may turn up by chance in a token.
     assert "Every check passed" in words(desk.publish(SEVEN))
     assert "A NEW prompt." in student.open("seven").text
     assert not course.drafts.exists()

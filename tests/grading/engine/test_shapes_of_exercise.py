@@ -111,8 +111,9 @@ def test_a_fitted_estimator_is_judged_on_held_out_rows_whatever_order_it_saw_its
         def train(X, y): return {}
     """
     assert grade(reference, source.format("LogisticRegression().fit(*shuffle(X, y))")).score == 1
-    assert grade(reference, source.format("GaussianNB().fit(X, y)")).status == Status.INCORRECT
-    [case] = grade(reference, source.format("GaussianNB().fit(X, y)")).parts[0].cases
+    another_model = grade(reference, source.format("GaussianNB().fit(X, y)"))
+    assert another_model.status == Status.INCORRECT
+    [case] = another_model.parts[0].cases
     assert [name for name, _ in case.inputs] == ["X", "y", "argument 1 in .predict_proba()"]
     assert "`.fit(...)` first" in grade(reference, source.format("LogisticRegression()")).feedback
 
