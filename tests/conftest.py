@@ -29,6 +29,11 @@ def pytest_make_collect_report():
     return report
 
 
+def pytest_collection_finish():
+    """A page's garbage is cheapest to collect while the processor's cache still holds it."""
+    gc.set_threshold(2_000, 20, 100)
+
+
 @with_deep_stack
 def pytest_runtest_protocol(item, nextitem):
     return runner.pytest_runtest_protocol(item, nextitem)

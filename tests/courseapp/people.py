@@ -1,6 +1,5 @@
 """People at their browsers, and a few ways to look at what they get."""
 
-import copy
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -8,6 +7,8 @@ from fractions import Fraction
 from bs4 import BeautifulSoup, SoupStrainer
 from django.db import connection, transaction
 from django.test import Client
+from django.test.client import MULTIPART_CONTENT
+from django.utils.http import urlencode
 
 from courseapp.accounts.models import User
 from courseapp.assessments.models import When
@@ -55,13 +56,18 @@ def newest():
 
 
 def rows_of(models):
-    return {model: list(model.objects.all()) for model in models}
+    """By table, as the database holds them, since hundreds of tests copy them."""
+    with connection.cursor() as cursor:
+        tables = (model._meta.db_table for model in models)
+        return {table: cursor.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
 
 
 @transaction.atomic
 def copy_rows(rows):
-    for model, own in rows.items():
-        model.objects.bulk_create(map(copy.copy, own))
+    with connection.cursor() as cursor:
+        for table, own in rows.items():
+            if own:
+                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(own[0]))})", own)
 
 
 def set_assessment(course, *questions, points=1, title="Homework 1", shown=When.AT_ONCE, **settings):
@@ -97,6 +103,12 @@ class Person(Client):
 
     def _base_environ(self, **request):
         return in_plain_text(super()._base_environ(**request))  # As the site's WSGI application does.
+
+    def post(self, path, data=None, content_type=None, **options):
+        """As in a browser, only a form with a file is sent in parts."""
+        if content_type is None and not any(hasattr(value, "read") for value in (data or {}).values()):
+            data, content_type = urlencode(data or {}, doseq=True), "application/x-www-form-urlencoded"
+        return super().post(path, data, content_type or MULTIPART_CONTENT, **options)
 
     @classmethod
     def with_account(cls, name, email, **fields):
