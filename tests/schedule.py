@@ -10,8 +10,8 @@ from xdist.scheduler import LoadScopeScheduling
 # prefix, and any other file is a group by itself. These two often wait, for a lease, a limit or a page.
 # Prefixes run in the order given, so that the one group waits most while the other is busiest.
 WAITING = [
-    ["grading/sandbox/", "system/"],
-    ["browser/test_lti.py", "browser/test_sitting.py", "browser/test_drafts.py", "browser/"],
+    ["system/", "grading/sandbox/"],
+    ["browser/", "browser/test_authoring.py", "browser/test_drafts.py", "browser/test_sitting.py"],
 ]
 # The longest come first, so that they leave no tail.
 GROUPS = [
@@ -59,8 +59,10 @@ def pytest_collection_modifyitems(items):
 def pytest_runtest_setup(item):
     """Equals that take turns on a core spoil each other's caches, and each needs a sixth more of its time.
 
-    So a process that does not start on a waiting group mostly keeps to the time that those leave.
+    So they take longer turns, and a process that does not start on a waiting group mostly keeps to the time
+    that those leave.
     """
-    is_first = is_xdist_worker(item.session) and item.config.stash.setdefault(FIRST_TEST, item) is item
-    if is_first and place_of(item.nodeid)[0] >= len(WAITING):
-        os.nice(10)
+    if is_xdist_worker(item.session) and item.config.stash.setdefault(FIRST_TEST, item) is item:
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        if place_of(item.nodeid)[0] >= len(WAITING):
+            os.nice(10)
