@@ -15,7 +15,7 @@ from courseapp.assessments.agenda import agenda_of
 from courseapp.assessments.locks import locks_for
 from courseapp.assessments.views import whole_paper
 from courseapp.attempts.finding import named_card
-from courseapp.attempts.showing import exercises_for
+from courseapp.attempts.showing import exercise_for, exercises_for
 from courseapp.courses import models
 from courseapp.courses.access import courses_for, require_reader
 from courseapp.people.seats import Seat, take_seat
@@ -49,7 +49,8 @@ def list_exercises(request: HttpRequest, course: str, paging: Query[Paging]) -> 
         lesson = exercise.lesson.slug if exercise.lesson else None
         return Exercise(id=exercise.slug, title=title, kind=kind, lesson=lesson, locked_by=locked_by)
 
-    return paging.of(exercises_for(seat).select_related("lesson"), lambda some: map(shown, some))
+    rows = exercises_for(seat.course.pk, seat.is_staff).select_related("lesson")
+    return paging.of(rows, lambda some: map(shown, some))
 
 
 @router.get("/courses/{slug:course}/exercises/{slug:exercise}", response=replies(Card))
@@ -61,7 +62,7 @@ def get_exercise(request: HttpRequest, course: str, exercise: str, attempt: Id |
 
 def places_in(seat: Seat, slug: str) -> Iterator[Place]:
     """An assessment is named only where a page would name it: by a lock, or on the student's own paper."""
-    public, locks = exercises_for(seat).filter(slug=slug).first(), locks_for(seat)
+    public, locks = exercise_for.first(seat.course.pk, seat.is_staff, slug), locks_for(seat)
     locking = {assessment.pk for assessment in locks.get(public.pk, [])} if public else set()
     if public and not locking:
         yield Place(course=seat.course.slug, assessment=None, attempt=None)

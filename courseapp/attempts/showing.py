@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from django.db.models import Max, Q, QuerySet
 from django.http import Http404
-from django.shortcuts import get_object_or_404
 
 from courseapp.accounts.models import User
 from courseapp.assessments.cards import Paper
@@ -45,10 +44,15 @@ def require_free(seat: Seat, exercise: Exercise) -> None:
         raise Refused(f"This exercise counts in {locks[0].title}. It comes back here when that closes.", 403)
 
 
-def exercises_for(seat: Seat) -> QuerySet[Exercise]:
+def exercises_for(course: int, is_staff: bool) -> QuerySet[Exercise]:
     """Those that have a page of their own."""
-    present = seat.course.exercises.filter(retired=False)
-    return present if seat.is_staff else present.filter(is_public=True)
+    present = Exercise.objects.filter(course=course, retired=False)
+    return present if is_staff else present.filter(is_public=True)
+
+
+@Prepared
+def exercise_for(course: int, is_staff: bool, slug: str) -> Iterable[Exercise]:
+    return exercises_for(course, is_staff).filter(slug=slug)
 
 
 @Prepared
@@ -73,7 +77,7 @@ def scores_of(student: int, lesson: int | None, exercise: int | None) -> Iterabl
 
 
 def card_called(seat: Seat, student: User | None, slug: str) -> Card:
-    exercise = get_object_or_404(exercises_for(seat), slug=slug)
+    exercise = exercise_for.or_404(seat.course.pk, seat.is_staff, slug)
     return cards_for(seat, student, [exercise], None, exercise.pk)[slug]
 
 

@@ -46,11 +46,19 @@ def newest_requests(place: Enrolment) -> dict[int, SecondLook]:
     return {look.submission.attempt_id: look for look in requests_of(place.user_id or 0, place.pk)}
 
 
+@Prepared
+def requests_about(submission: int) -> Iterable[SecondLook]:
+    return SecondLook.objects.filter(submission=submission).select_related("replier")
+
+
+@Prepared
+def open_requests(student: int, exercise: int, sitting: int | None) -> Iterable[SecondLook]:
+    same = Submission.objects.filter(student=student, exercise=exercise, sitting=sitting)
+    return SecondLook.objects.filter(submission__in=same, replied_at=None)
+
+
 def open_on_question(submission: Submission) -> SecondLook | None:
-    same = Submission.objects.filter(
-        student=submission.student_id, exercise=submission.exercise_id, sitting=submission.sitting_id
-    )
-    return SecondLook.objects.filter(submission__in=same, replied_at=None).first()
+    return open_requests.first(submission.student_id, submission.exercise_id, submission.sitting_id)
 
 
 @transaction.atomic

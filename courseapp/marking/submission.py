@@ -1,5 +1,6 @@
 """One submission, for the student who sent it and for staff, and what each can do about its mark."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import messages
@@ -23,8 +24,15 @@ from courseapp.marking.history import history_of
 from courseapp.marking.models import SecondLook
 from courseapp.marking.waiting import open_to_staff
 from courseapp.people.seats import seat_of, take_seat
+from courseapp.prepared import Prepared
 from courseapp.refusals import Refused
+from courseapp.regrading.models import Entry
 from courseapp.regrading.outdated import old_answers
+
+
+@Prepared
+def last_regrading(submission: int) -> Iterable[Entry]:
+    return Entry.objects.filter(submission=submission, is_applied=True).order_by("-id")[:1]
 
 
 def shown(request: HttpRequest, submission: Submission, card: Card, **more: Any) -> HttpResponse:
@@ -39,13 +47,13 @@ def shown(request: HttpRequest, submission: Submission, card: Card, **more: Any)
         "answer": card.in_words(submission.response),
         "is_own": is_own,
         "may_reopen": is_own and is_open,
-        "looks": submission.second_looks.select_related("replier"),
+        "looks": second_looks.requests_about(submission.pk),
         "owner": owner_mark(request),
     }
     if seat.is_staff and submission.is_open_to_staff:
         context |= for_markers(submission)
     if outcome.score is not None:
-        context["regrading"] = submission.regradings.filter(is_applied=True).order_by("id").last()
+        context["regrading"] = last_regrading.first(submission.pk)
     form = more.get("form")
     status = 400 if form and form.errors else 200
     return render(request, more.get("template", "attempts/submission.html"), context | more, status=status)
@@ -66,13 +74,19 @@ def for_markers(submission: Submission) -> dict[str, Any]:
     }
 
 
+@Prepared
+def submission_numbered(number: int) -> Iterable[Submission]:
+    related = ("grade__marker", "attempt__exercise__course", "student", "sitting__assessment")
+    return Submission.objects.select_related(*related).filter(pk=number)
+
+
 def submission_seen(request: HttpRequest, number: int) -> tuple[Submission, Card] | None:
     """With the card that says how much of it to show. None if it is missing, or is not theirs to see."""
-    related = ("grade__marker", "attempt__exercise__course", "student", "sitting__assessment")
-    user, submission = reader(request), Submission.objects.select_related(*related).filter(pk=number).first()
+    user, submission = reader(request), submission_numbered.first(number)
     if not (user and submission):
         return None
     attempt = submission.attempt
+    submission.exercise = attempt.exercise
     seat = take_seat(request, attempt.exercise.course)
     if submission.student == user:
         require_reader(seat)
