@@ -55,7 +55,7 @@ def start_sitting(seat: Seat, assessment: Assessment, access_code: str) -> Sitti
         # Staff may have changed either while this waited. The class queues here, so dealing comes after.
         assessment.hold()
         enrolment.refresh_from_db()
-        enrolment.course = assessment.course
+        enrolment.course = assessment.course  # Or each would read it again.
         if started := sitting_of(enrolment, assessment):
             return started
         terms = terms_for(assessment, enrolment)

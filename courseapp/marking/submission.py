@@ -86,7 +86,7 @@ def submission_seen(request: HttpRequest, number: int) -> tuple[Submission, Card
     if not (user and submission):
         return None
     attempt = submission.attempt
-    submission.exercise = attempt.exercise
+    submission.exercise = attempt.exercise  # It is read already, with its course.
     seat = take_seat(request, attempt.exercise.course)
     if submission.student == user:
         require_reader(seat)
