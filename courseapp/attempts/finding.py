@@ -8,7 +8,7 @@ from courseapp.accounts.guests import reader
 from courseapp.accounts.models import User
 from courseapp.attempts.cards import Card
 from courseapp.attempts.models import Attempt
-from courseapp.attempts.showing import card_called, card_for, require_free
+from courseapp.attempts.showing import card_called, card_for, exercise_for, require_free
 from courseapp.attempts.starting import lessons_attempt
 from courseapp.courses.access import require_member
 from courseapp.courses.contents import exercise_with
@@ -24,18 +24,13 @@ CHANGED = "This exercise has been changed since the page was opened. Reload to s
 
 
 @Prepared
-def exercise_called(course: int, slug: str) -> Iterable[Exercise]:
-    return Exercise.objects.filter(course=course, slug=slug, retired=False)
-
-
-@Prepared
 def own_attempt(student: int, course: int, slug: str, number: int) -> Iterable[Attempt]:
     own = Attempt.objects.filter(student=student, exercise__course=course, exercise__slug=slug)
     return own.filter(pk=number).select_related("exercise")
 
 
 def free_exercise(seat: Seat, slug: str) -> Exercise:
-    exercise = exercise_called.or_404(seat.course.pk, slug)
+    exercise = exercise_for.or_404(seat.course.pk, seat.is_staff, slug)
     exercise.course = seat.course
     require_free(seat, exercise)
     return exercise
