@@ -16,8 +16,10 @@ from courseapp.assessments.scheduling import apply_changes
 from courseapp.attempts.models import Attempt, Submission
 from courseapp.courses.contents import variant_in
 from courseapp.decoding import in_plain_text
+from courseapp.gradebook.book import raw_rows
 from courseapp.gradebook.models import Mark, Score
 from courseapp.gradebook.points import UNITS_PER_POINT
+from courseapp.inserting import insert_sql
 from tests.visitor import PASSWORD
 
 COURSE = "/courses/small"
@@ -56,18 +58,15 @@ def newest():
 
 
 def rows_of(models):
-    """By table, as the database holds them, since hundreds of tests copy them."""
-    with connection.cursor() as cursor:
-        tables = (model._meta.db_table for model in models)
-        return {table: cursor.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+    """As the database holds them, since hundreds of tests copy them."""
+    return {model: list(raw_rows(model.objects.values_list())) for model in models}
 
 
 @transaction.atomic
 def copy_rows(rows):
     with connection.cursor() as cursor:
-        for table, own in rows.items():
-            if own:
-                cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(own[0]))})", own)
+        for model, own in rows.items():
+            cursor.executemany(insert_sql(model, model._meta.concrete_fields), own)
 
 
 def set_assessment(course, *questions, points=1, title="Homework 1", shown=When.AT_ONCE, **settings):
