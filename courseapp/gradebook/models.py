@@ -62,6 +62,8 @@ class Column(models.Model):
 
 # A cell in which staff have put something.
 FROM_STAFF = models.Q(given__isnull=False) | models.Q(is_excused=True) | ~models.Q(comment="")
+# A cell that has a row, but neither a mark nor an excuse. A site has few.
+UNMARKED = models.Q(earned=None, given=None, is_excused=False)
 
 
 class Mark(models.Model):
@@ -81,7 +83,10 @@ class Mark(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["column", "enrolment"], name="one_mark_each")]
-        indexes = [models.Index(fields=["column"], condition=models.Q(pending__gt=0), name="pending_marks")]
+        indexes = [
+            models.Index(fields=["column"], condition=models.Q(pending__gt=0), name="pending_marks"),
+            models.Index(fields=["column"], condition=UNMARKED, name="unmarked_cells"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.enrolment} in {self.column}"

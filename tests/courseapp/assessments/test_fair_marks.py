@@ -10,6 +10,7 @@ from courseapp.assessments.scheduling import apply_changes
 from courseapp.assessments.terms import terms_for
 from courseapp.gradebook.book import Book
 from courseapp.gradebook.exporting import sheet_of
+from courseapp.people.latecomers import joined_late, missed_by
 from tests.courseapp.assessments.staff import filled_in, save, typed
 from tests.courseapp.people import COURSE, soup, words
 
@@ -80,3 +81,20 @@ def test_the_gradebook_and_its_exports_say_who_has_zeros_from_before_they_joined
     assert "before they joined" not in words(instructor.get(f"{COURSE}/gradebook/")) + str(
         sheet_of(course, Book(course)).notes
     )
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_settled"),
+    [
+        ({"earned": 0}, True),
+        ({"given": 0}, True),
+        ({"is_excused": True}, True),
+        ({"pending": 1}, False),
+        ({"comment": "Ask them."}, False),
+    ],
+)
+def test_only_a_mark_or_an_excuse_settles_what_a_latecomer_missed(assess, course, student, mark, is_settled):
+    homework, place = assess("seven", due_at=timezone.now() - DAY), student.place()
+    place.marks.create(column=homework.column, **mark)
+    assert list(missed_by(place)) == ([] if is_settled else [homework])
+    assert (place in course.enrolments.filter(joined_late(course))) is not is_settled
