@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.constants import OnConflict
 
+from courseapp.cursors import run
+
 Row = TypeVar("Row", bound=models.Model)
 
 
@@ -31,9 +33,9 @@ def plan_for(
 
 def execute(row: models.Model, key: tuple[str, ...] = (), changing: tuple[str, ...] = ()) -> Any:
     database, (sql, fields) = connections[DEFAULT_DB_ALIAS], plan_for(type(row), key, changing)
-    with database.cursor() as cursor:
-        cursor.execute(sql, [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields])
-        return cursor.fetchone()[0] if database.vendor == "postgresql" else cursor.lastrowid
+    values = [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields]
+    result = run(database, sql, values, gives_rows=database.vendor == "postgresql")
+    return result.rows[0][0] if result.rows else result.last_id
 
 
 def insert(row: Row) -> Row:

@@ -13,10 +13,11 @@ from datetime import datetime
 from typing import Any, Generic, ParamSpec, TypeVar
 from uuid import UUID
 
-from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections, models
 from django.db.models.sql import DeleteQuery, Query, UpdateQuery
 from django.http import Http404
+
+from courseapp.cursors import Result, run
 
 Arguments = ParamSpec("Arguments")
 Built = TypeVar("Built")
@@ -43,10 +44,7 @@ class Blank(models.Expression):
         return "%s", [self]
 
     def filled(self, arguments: tuple[Any, ...], connection: Any) -> Any:
-        value = arguments[self.place]
-        if isinstance(value, int) and abs(value) > LARGEST_INTEGER:
-            raise EmptyResultSet  # No row has it, and SQLite would refuse to look.
-        return self.output_field.get_db_prep_value(value, connection)
+        return self.output_field.get_db_prep_value(arguments[self.place], connection)
 
 
 class Statement:
@@ -57,17 +55,23 @@ class Statement:
         self.compiler = query.get_compiler(connection=connection, using=connection.alias)
         self.sql, self.parameters = self.compiler.as_sql()
         self.arguments: tuple[Any, ...] = ()
-        self.compiler.as_sql = self.as_sql
+        self.compiler.execute_sql = self.execute_sql
         converters = self.compiler.get_converters([column for column, *_ in self.compiler.select or ()])
         self.compiler.get_converters = lambda columns: converters
         query.get_compiler = lambda *unused, **also_unused: self.compiler
 
-    def as_sql(self) -> tuple[str, list[Any]]:
+    def execute_sql(self, *unused: Any, **also_unused: Any) -> list[list[Any]]:
+        """All the rows, as one chunk, without any column that was selected only to sort by."""
+        return [[row[: self.compiler.col_count] for row in self.run(gives_rows=True).rows]]
+
+    def run(self, *, gives_rows: bool) -> Result:
         connection = self.compiler.connection
+        if any(isinstance(each, int) and abs(each) > LARGEST_INTEGER for each in self.arguments):
+            return Result([], 0)  # No row has it, and SQLite would refuse to look.
         filled = [
             p.filled(self.arguments, connection) if isinstance(p, Blank) else p for p in self.parameters
         ]
-        return self.sql, filled
+        return run(connection, self.sql, filled, gives_rows=gives_rows)
 
 
 class Preparable(ABC, Generic[Arguments, Built]):
@@ -111,7 +115,7 @@ class PreparedChange(Preparable[Arguments, Built]):
     """Calling it gives the number of rows that it changed."""
 
     def __call__(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> int:
-        return int(self.statement_for(arguments).compiler.execute_sql("row count"))
+        return self.statement_for(arguments).run(gives_rows=False).changed
 
 
 class PreparedUpdate(PreparedChange[Arguments, Update]):

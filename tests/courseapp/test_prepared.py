@@ -3,10 +3,12 @@
 from datetime import timedelta
 
 import pytest
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from courseapp.accounts.models import User
 from courseapp.attempts.models import Attempt
+from courseapp.inserting import insert
 from courseapp.prepared import Prepared, PreparedDelete, PreparedUpdate
 from tests.courseapp.people import at_once
 
@@ -49,6 +51,38 @@ def test_it_is_built_once_and_never_remembers_rows(times):
     assert prepared.first(user.pk) == user
     User.objects.filter(pk=user.pk).delete()
     assert (prepared(user.pk), prepared(2**70), len(built)) == ([], [], 1)
+
+
+def test_a_column_that_only_sorts_is_left_out(times):
+    def names(name):
+        return User.objects.filter(name=name).order_by("joined_at").values_list("name").distinct()
+
+    assert Prepared(names)("plain") == list(names("plain")) == [("plain",)] * 3
+
+
+def test_numbers_of_every_size_follow_one_another(db):
+    numbers = [1, 2**15, 2**31, 2**62, 2]
+    User.objects.bulk_create(User(pk=number, name=str(number)) for number in numbers)
+    prepared = Prepared(lambda number: User.objects.filter(pk=number).values_list("name", flat=True))
+    assert [prepared.first(number) for number in numbers] == list(map(str, numbers))
+
+
+def test_a_failure_is_djangos_own_and_spoils_nothing_after_it(db, django_assert_num_queries):
+    first = insert(User(name="First", email="one@example.org"))
+    with pytest.raises(IntegrityError), transaction.atomic():
+        insert(User(name="Again", email="one@example.org"))
+    with django_assert_num_queries(1):
+        second = insert(User(name="Second", email="two@example.org"))
+    assert dict(User.objects.values_list("pk", "name")) == {first.pk: "First", second.pk: "Second"}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_it_goes_on_over_a_new_connection(times):
+    prepared = Prepared(users)
+    before, old = prepared("plain", times[0], False), connection.connection
+    connection.close()
+    assert prepared("plain", times[0], False) == before != []
+    assert connection.connection is not old
 
 
 def test_an_update_stores_json_and_counts_its_rows(student):
