@@ -6,19 +6,19 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import F
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.http import HttpRequest
 from django.utils import timezone
 
-from courseapp.accounts.models import Tally
-from courseapp.prepared import PreparedUpdate, Update
+from courseapp.cursors import run
 from courseapp.refusals import Refused
 from grading.text import counted
 
-
-@PreparedUpdate
-def count_one(key: str, most: int) -> Update:
-    return Tally.objects.filter(key=key, count__lt=most), {"count": F("count") + 1}
+# One statement, because most answers are the first in their window. It changes no row past the limit.
+COUNT_ONE = """
+    INSERT INTO accounts_tally ("key", "count", expires_at) VALUES (%s, 1, %s)
+    ON CONFLICT ("key") DO UPDATE SET "count" = accounts_tally."count" + 1 WHERE accounts_tally."count" < %s
+"""
 
 
 class Rate(NamedTuple):
@@ -31,10 +31,9 @@ class Rate(NamedTuple):
         now, seconds = timezone.now().timestamp(), self.minutes * 60
         end = (now // seconds + 1) * seconds
         key = hashlib.sha256(f"{self} {who} {end}".encode(errors="replace")).hexdigest()
-        if count_one(key, self.most):
-            return
-        Tally.objects.get_or_create(key=key, defaults={"expires_at": datetime.fromtimestamp(end, UTC)})
-        if not count_one(key, self.most):
+        database = connections[DEFAULT_DB_ALIAS]
+        expires_at = database.ops.adapt_datetimefield_value(datetime.fromtimestamp(end, UTC))
+        if not run(database, COUNT_ONE, [key, expires_at, self.most], gives_rows=False).changed:
             wait = counted(int((end - now) // 60) + 1, "minute")
             raise Refused(f"That is too many {self.what} for now. Try again in {wait}.", 429)
 
