@@ -35,8 +35,8 @@ class Confinement:
             self.filter = seccomp.build()
         except (RuntimeError, OSError) as error:
             raise SandboxUnavailable(
-                f"libseccomp could not be used ({error}). Install it: `apt install libseccomp2` on Debian "
-                "and Ubuntu, `dnf install libseccomp` on Fedora."
+                f"libseccomp could not be used ({error}). Install 2.5 or later: `apt install libseccomp2` "
+                "on Debian and Ubuntu, `dnf install libseccomp` on Fedora."
             ) from error
         self.libraries = Libraries()
         self.enclosing_paths = self.libraries.enclosing_paths()

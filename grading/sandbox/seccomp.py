@@ -14,6 +14,7 @@ import termios
 from grading.sandbox.kernel import PR_SET_SECCOMP, prctl
 
 FILTER_MODE = 2
+BINARY_TREE = 2
 CLONE_FILES, CLONE_THREAD = 0x400, 0x10000
 LOW_WORD = 0xFFFFFFFF  # The kernel ignores the upper half of an int argument.
 
@@ -56,6 +57,8 @@ def build() -> Program:
 
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
     rules.set_attr(pyseccomp.Attr.ACT_BADARCH, pyseccomp.KILL_PROCESS)
+    # A tree, and not a list, because the kernel tries every system call on the filter as each child loads it.
+    rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, BINARY_TREE)
 
     def allow(name: str, argument: int, mask: int, value: int) -> None:
         rules.add_rule(pyseccomp.ALLOW, name, pyseccomp.Arg(argument, pyseccomp.MASKED_EQ, mask, value))
