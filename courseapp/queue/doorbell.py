@@ -4,14 +4,18 @@ import logging
 import os
 import queue
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from time import sleep
 
 from courseapp.queue.celery import WAKE, app
+from courseapp.queue.waiting import room
 
 log = logging.getLogger(__name__)
 
 MOST_UNSENT = 32  # A woken worker empties the whole queue, so rings beyond a few add nothing.
+CROWDED_PAUSE_SECONDS = 0.1
 
 
 def ring(bell: str = WAKE) -> None:
@@ -27,10 +31,19 @@ def unsent(pid: int) -> "queue.Queue[str]":
     return rings
 
 
+def bells_in(rings: "queue.Queue[str]") -> Iterator[str]:
+    """While a crowd waits, the workers are awake and go from job to job. So rings are put off, and merged."""
+    while True:
+        bells = {rings.get()}
+        if room.is_crowded:
+            sleep(CROWDED_PAUSE_SECONDS)
+            bells.update(rings.get() for _ in range(rings.qsize()))
+        yield from bells
+
+
 def send(rings: "queue.Queue[str]") -> None:
     was_down = False
-    while True:
-        bell = rings.get()
+    for bell in bells_in(rings):
         try:
             app.send_task(bell, ignore_result=True)
             was_down = False

@@ -11,6 +11,7 @@ from courseapp.queue.models import Job
 
 LONGEST_SECONDS = 0.6
 SHORTEST_PAUSE = 0.002
+A_CROWD = 4
 
 
 @Prepared
@@ -24,25 +25,34 @@ class WaitingRoom:
 
     def __init__(self, seats: int) -> None:
         self.seats = threading.Semaphore(seats)
+        self.seated: set[int] = set()  # Threads.
         self.usual_seconds = 0.02
+
+    @property
+    def is_crowded(self) -> bool:
+        """Then CPU is short, and is better spent on grading than on being prompt."""
+        return len(self.seated) >= A_CROWD
 
     def is_soon_graded(self, *, submission: int | None = None, run: int | None = None) -> bool:
         """It answers at once if no seat is free."""
         if not self.seats.acquire(blocking=False):
             return False
         try:
+            self.seated.add(threading.get_ident())
             # Looking costs CPU that grading needs, so the first look comes a little before the usual time.
             waited, pause = 0.0, 0.7 * self.usual_seconds
             while waited < LONGEST_SECONDS:
+                pause = min(pause, LONGEST_SECONDS - waited)
                 sleep(pause)
                 waited += pause
                 if not job_for(submission, run):
                     # It falls quickly and rises slowly, so that one long run does not delay the short ones.
                     self.usual_seconds = min(waited + SHORTEST_PAUSE, 1.2 * self.usual_seconds)
                     return True
-                pause = max(waited / 5, SHORTEST_PAUSE)
+                pause = max(waited / (2 if self.is_crowded else 5), SHORTEST_PAUSE)
             return False
         finally:
+            self.seated.discard(threading.get_ident())
             self.seats.release()
 
 
