@@ -20,6 +20,7 @@ TARGET_RATE = 5  # Graded submissions in each cold start.
 AT_ONCE = 16
 FAIR_WAIT = 3  # Cold starts, for 95% of submissions.
 WARMING_SECONDS, SECONDS, REGRADED = 4, 10, 500
+ROUNDS = 5  # Of the sustained rate. One alone is off by as much as the machine's speed has drifted.
 numbers = count()
 
 
@@ -109,11 +110,17 @@ def run(site: Cluster, report: Report) -> None:
     report.row(what, report.at_most(median / statistics.mean(colds), VERDICT, what), VERDICT)
 
     sustained(site, crowd, WARMING_SECONDS)  # Until then, most threads have not connected to the database.
-    rate, costs = sustained(site, crowd)
     colds.append(cold_start())
-    cold, what = statistics.mean(colds[1:]), f"Graded in a cold start, with {AT_ONCE} students at once"
-    report.row(what, report.at_least(rate * cold, TARGET_RATE, what), TARGET_RATE)
-    report.row("The same, in a second", figure(rate), "")
+    rounds = []
+    for _ in range(ROUNDS):
+        rate, costs = sustained(site, crowd)
+        colds.append(cold_start())
+        rounds.append((rate * statistics.mean(colds[-2:]), rate, costs))
+    in_a_cold_start, rate, costs = sorted(rounds, key=lambda each: each[0])[ROUNDS // 2]
+    what = f"Graded in a cold start, with {AT_ONCE} students at once"
+    report.row(what, report.at_least(in_a_cold_start, TARGET_RATE, what), TARGET_RATE)
+    report.row("Each round of that", ", ".join(figure(each[0]) for each in rounds), "")
+    report.row("Graded in a second", figure(rate), "")
     for part, seconds in costs.items():
         report.row(f"CPU ms for each: {part}", figure(seconds * 1e3), "")
 

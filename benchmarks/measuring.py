@@ -14,7 +14,8 @@ from benchmarks.yardstick import one_cold_start
 
 PAGE, API, COMMAND = "page", "API", "command"
 STUDENT, VERDICT, MOST_GROWTH = 0.25, 0.5, 12  # Targets.
-ENOUGH_SECONDS = 1.5  # On one site. Anything slower is done once, or twice if it has a target.
+ENOUGH_SECONDS = 1.5  # On one site. Anything slower is done once, unless it has a target.
+FEWEST_FOR_A_TARGET = 6  # Goes. A shared machine's speed can change by half between two of them.
 
 
 class Feature(NamedTuple):
@@ -39,7 +40,7 @@ def costs_of(feature: Feature, stages: Sequence[Stage]) -> list[Cost]:
         for stage in stages:
             if not goes[stage]:
                 stage.next_feature()
-            if spent[stage] < ENOUGH_SECONDS or (feature.target and len(goes[stage]) < 2):
+            if spent[stage] < ENOUGH_SECONDS or (feature.target and len(goes[stage]) < FEWEST_FOR_A_TARGET):
                 start = time.perf_counter()
                 feature.act(stage)
                 goes[stage].append(stage.cost)
