@@ -53,6 +53,7 @@ class Parent:
         self.control, self.weight, self.confinement = control, weight, confinement
         self.roles = roles
         self.root = os.getcwd()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # For the children, and it would cost each of them more.
         # Confined first, so that Matplotlib's font cache lists only fonts that a child can open.
         confinement.confine_parent(self.root)
         gc.disable()  # Nearly all that the libraries load is kept, so collecting would only slow them.
@@ -105,7 +106,6 @@ class Parent:
             os.environ["HOME"] = os.environ["TMPDIR"] = os.environ["MPLCONFIGDIR"] = tempfile.tempdir = (
                 scratch
             )
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
             self.confinement.confine_child(scratch)
             if self.weight is not Weight.FULL:  # There it would copy more pages than it saves.
                 rehearse(self.weight)
