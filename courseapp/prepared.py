@@ -4,11 +4,12 @@ Building a query and compiling it costs Django several times what running it cos
 query is an ordinary function that returns a queryset. It is called once for each connection, with blanks for
 its arguments, and from then on only the values change. So it must do nothing with an argument but put it in
 the query, and must take the time as an argument. `None` and booleans are the exceptions: they are passed as
-they are, and may shape the query.
+they are, and may shape the query. A tuple is a list of ids, for an `__in`.
 """
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import Any, Generic, ParamSpec, TypeVar
 from uuid import UUID
@@ -23,6 +24,7 @@ Arguments = ParamSpec("Arguments")
 Built = TypeVar("Built")
 Row = TypeVar("Row")
 Update = tuple[models.QuerySet[Any], dict[str, Any]]  # The rows, and their new values.
+Ids = tuple[int, ...]
 
 FIELDS: dict[type, Any] = {
     int: models.BigIntegerField(),
@@ -31,6 +33,7 @@ FIELDS: dict[type, Any] = {
     datetime: models.DateTimeField(),
     UUID: models.UUIDField(),
     list: models.JSONField(),
+    tuple: models.BigIntegerField(),
 }
 LARGEST_INTEGER = 2**63 - 1
 
@@ -45,6 +48,26 @@ class Blank(models.Expression):
 
     def filled(self, arguments: tuple[Any, ...], connection: Any) -> Any:
         return self.output_field.get_db_prep_value(arguments[self.place], connection)
+
+
+class BlankIds(Blank):
+    """They go as one value, so that the SQL is the same however many there are."""
+
+    def as_sqlite(self, compiler: Any, connection: Any) -> Any:
+        return "(SELECT value FROM json_each(%s))", [self]
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return "(SELECT unnest(%s::bigint[]))", [self]
+
+    def filled(self, arguments: tuple[Any, ...], connection: Any) -> Any:
+        ids = list(arguments[self.place])
+        return json.dumps(ids) if connection.vendor == "sqlite" else ids
+
+
+def blank_for(place: int, kind: Any) -> Any:
+    if not isinstance(kind, type):
+        return kind
+    return BlankIds(place, kind) if kind is tuple else Blank(place, kind)
 
 
 class Statement:
@@ -88,7 +111,7 @@ class Preparable(ABC, Generic[Arguments, Built]):
         shape = tuple(each if each is None or isinstance(each, bool) else type(each) for each in arguments)
         known: dict[Any, Statement] = vars(connection).setdefault("prepared", {})
         if (statement := known.get((self, shape))) is None:
-            blanks = (Blank(n, kind) if isinstance(kind, type) else kind for n, kind in enumerate(shape))
+            blanks = (blank_for(place, kind) for place, kind in enumerate(shape))
             statement = known[self, shape] = Statement(*self.rows_and_query(self.build(*blanks)), connection)
         statement.arguments = arguments
         return statement
@@ -101,6 +124,10 @@ class Prepared(Preparable[Arguments, Iterable[Row]]):
     def __call__(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> list[Row]:
         rows = self.statement_for(arguments).rows
         return list(rows._iterable_class(rows))
+
+    def raw(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> list[Sequence[Any]]:
+        """A `values_list` as the database gives it, without Django's conversions."""
+        return self.statement_for(arguments).run(gives_rows=True).rows
 
     def first(self, *arguments: Arguments.args, **unused: Arguments.kwargs) -> Row | None:
         return next(iter(self(*arguments, **unused)), None)

@@ -53,6 +53,14 @@ def test_it_is_built_once_and_never_remembers_rows(times):
     assert (prepared(user.pk), prepared(2**70), len(built)) == ([], [], 1)
 
 
+def test_a_tuple_of_ids_may_be_of_any_length(times):
+    prepared = Prepared(lambda ids: User.objects.filter(pk__in=ids).order_by("id").values_list("pk"))
+    ids = tuple(User.objects.order_by("id").values_list("pk", flat=True))
+    for some in (ids[:1], (), ids[::2], ids):
+        assert prepared(some) == prepared.raw(some * 2) == [(number,) for number in some]
+    assert prepared((2**62, *range(-100_000, 0))) == []
+
+
 def test_a_column_that_only_sorts_is_left_out(times):
     def names(name):
         return User.objects.filter(name=name).order_by("joined_at").values_list("name").distinct()
