@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django import forms
 from django.contrib import messages
@@ -18,7 +18,7 @@ from courseapp.accounts.links import hashed, in_full
 from courseapp.accounts.models import User
 from courseapp.api.models import Token
 from courseapp.forms import Line, form_page, posted
-from courseapp.prepared import Prepared
+from courseapp.prepared import Prepared, PreparedUpdate, Update
 
 MOST_TOKENS = 20
 USE_NOTED_EVERY = timedelta(minutes=1)  # So that reading is not a write each time.
@@ -45,12 +45,17 @@ def token_with(token_hash: str) -> Iterable[Token]:
     return Token.objects.select_related("user").filter(token_hash=token_hash)
 
 
+@PreparedUpdate
+def note_use(token: int, now: datetime) -> Update:
+    return Token.objects.filter(pk=token), {"used_at": now}
+
+
 def use_token(secret: str) -> Token | None:
     token = token_with.first(hashed(secret))
     if not token or token.has_expired or token.password_stamp != token.user.get_session_auth_hash():
         return None
     if not token.used_at or token.used_at < timezone.now() - USE_NOTED_EVERY:
-        Token.objects.filter(pk=token.pk).update(used_at=timezone.now())
+        note_use(token.pk, timezone.now())
     return token
 
 

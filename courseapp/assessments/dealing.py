@@ -10,7 +10,7 @@ from courseapp.assessments.models import Sitting, Slot
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.starting import variants_for_assessments
 from courseapp.courses.models import Exercise, Variant
-from courseapp.prepared import Prepared
+from courseapp.prepared import Ids, Prepared
 
 chance = secrets.SystemRandom()
 
@@ -38,6 +38,11 @@ def variants_met(student: int, assessment: int) -> Iterable[tuple[int, int]]:
     return attempts.values_list("version", "variant_number")
 
 
+@Prepared
+def exercises_numbered(numbers: Ids) -> Iterable[Exercise]:
+    return Exercise.objects.filter(pk__in=numbers)
+
+
 def deal(sitting: Sitting) -> None:
     """Fill every slot that is not yet full. The caller holds a transaction, and the student's lock."""
     student_id = sitting.enrolment.user_id
@@ -59,7 +64,7 @@ def deal(sitting: Sitting) -> None:
             homes[exercise_id] = slot
     if not homes:
         return
-    exercises = Exercise.objects.in_bulk(homes)
+    exercises = {exercise.pk: exercise for exercise in exercises_numbered(tuple(homes))}
     variants = variants_of(set(variants_met(student_id, sitting.assessment_id)), exercises.values())
     Attempt.objects.bulk_create(
         Attempt(

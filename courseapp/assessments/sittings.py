@@ -34,6 +34,11 @@ def present_sitting(enrolment: int, assessment: int) -> Iterable[Sitting]:
     return sittings().filter(enrolment=enrolment, assessment=assessment, is_set_aside=False)
 
 
+@Prepared
+def enrolment_numbered(number: int) -> Iterable[Enrolment]:
+    return Enrolment.objects.filter(pk=number)
+
+
 def sitting_of(enrolment: Enrolment, assessment: Assessment) -> Sitting | None:
     return present_sitting.first(enrolment.pk, assessment.pk)
 
@@ -54,8 +59,8 @@ def start_sitting(seat: Seat, assessment: Assessment, access_code: str) -> Sitti
     with transaction.atomic():
         # Staff may have changed either while this waited. The class queues here, so dealing comes after.
         assessment.hold()
-        enrolment.refresh_from_db()
-        enrolment.course = assessment.course  # Or each would read it again.
+        enrolment = enrolment_numbered.or_404(enrolment.pk)
+        enrolment.course = assessment.course = seat.course  # Or each would read it again.
         if started := sitting_of(enrolment, assessment):
             return started
         terms = terms_for(assessment, enrolment)
