@@ -1,15 +1,9 @@
 """A course's gradebook, read in a fixed number of queries. docs/gradebook.md gives the rules."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import cache, cached_property
-from typing import Any
 
-from django.core.exceptions import EmptyResultSet
-from django.db import connection
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
-from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from courseapp.courses.models import Course
@@ -28,39 +22,13 @@ from courseapp.gradebook.cells import (
 )
 from courseapp.gradebook.models import Column, Mark
 from courseapp.gradebook.points import UNITS_PER_POINT, percent_in_units
+from courseapp.gradebook.reading import categories_of, columns_with_marks, marks_for
 from courseapp.lms.sheets import listed
-from courseapp.people.models import IN_CLASS, Enrolment
-from courseapp.prepared import Prepared
+from courseapp.prepared import Ids
 
 WHOLE_WEIGHT = 100 * 100  # A group's weight is in hundredths of a per cent.
 FULL_MARKS = 100 * UNITS_PER_POINT
 FEW_ENOUGH_TO_NAME = 500  # In a query. For more students than this, the whole course is read.
-
-
-def raw_rows(rows: QuerySet[Any, Any]) -> Iterator[Sequence[Any]]:
-    """A `values_list` as the database gives it. Django's own conversions would double the time."""
-    with suppress(EmptyResultSet), connection.chunked_cursor() as cursor:
-        cursor.execute(*rows.query.sql_with_params())
-        while chunk := cursor.fetchmany(500 if connection.vendor == "sqlite" else 10_000):
-            yield from chunk
-
-
-def columns_of(course: Course | int) -> QuerySet[Column]:
-    """In the order in which they fall due, and then the rest."""
-    by_date = F("assessment__due_at").asc(nulls_last=True)
-    return Column.objects.filter(course=course).select_related("assessment").order_by(by_date, "id")
-
-
-@Prepared
-def columns_with_marks(course: int) -> Iterable[Any]:
-    """Each says whether it `has_marks` from the class."""
-    marked = Mark.objects.filter(
-        Q(earned__isnull=False) | Q(given__isnull=False) | Q(pending__gt=0),
-        # Not a join, for which PostgreSQL would walk the whole site's enrolments for every column.
-        enrolment=Enrolment.objects.filter(IN_CLASS, pk=OuterRef("enrolment")).values("pk")[:1],
-        column=OuterRef("pk"),
-    )
-    return columns_of(course).annotate(has_marks=Exists(marked))
 
 
 def percent_cell(above: int, below: int) -> Cell:
@@ -75,12 +43,12 @@ class Book:
         found = columns_with_marks(course.pk)
         for column in found:
             column.course = course
-        self.marked = {column.pk for column in found if column.has_marks}
+        self.marked = {column.pk for column in found if column.some_mark}
         self.columns: list[Column] = [c for c in found if not c.is_unpublished or c.pk in self.marked]
         self.assessments = {c.assessment.pk: c.assessment for c in self.columns if c.assessment}
         for assessment in self.assessments.values():
             assessment.course = course
-        self.categories = list(course.categories.all())
+        self.categories = categories_of(course.pk)
         self.scheme = Scheme(self.groups(), [column.possible for column in self.columns])
 
     def places_in(self, category_id: int | None) -> list[int]:
@@ -104,18 +72,14 @@ class Book:
 
     def cells(self, students: Collection[int]) -> dict[int, list[Cell]]:
         """By enrolment, with one for each of `columns`."""
-        enrolments, marks = self.course.enrolments.all(), Mark.objects.all()
-        if len(students) <= FEW_ENOUGH_TO_NAME:
-            enrolments = Enrolment.objects.filter(pk__in=students)
-            marks = Mark.objects.filter(enrolment__in=students)
+        named = tuple(students) if len(students) <= FEW_ENOUGH_TO_NAME else None
         # Work goes from draft to pending to graded. Read in that order, it cannot slip through as missing.
-        drafts, rows = self.drafts, self.blanks(students, enrolments)
+        drafts, rows = self.drafts, self.blanks(students, named)
         places = {column.pk: place for place, column in enumerate(self.columns)}
-        marks = marks.filter(column__in=places)
         # Most cells are a number and no more, and a class shares a few different numbers.
         plain, flagged = cache(lambda points: Cell(points, points)), cache(unusual_cell)
-        for student, column, points, flag, days_late in self.read(marks):
-            if row := rows.get(student):
+        for student, column, points, flag, days_late in marks_for(self.columns, named):
+            if column in places and (row := rows.get(student)):
                 if flag or days_late:
                     row[places[column]] = flagged(points, flag, days_late)
                 elif points is not None:
@@ -125,19 +89,7 @@ class Book:
                 row[place] = Cell(None if row[place] is ZERO else row[place].points, None, (PENDING,))
         return rows
 
-    def read(self, marks: QuerySet[Mark]) -> Iterator[Sequence[Any]]:
-        """Each one's enrolment, column, points, flag if it has one, and days late."""
-        overridden = Q(given__isnull=False, column__in=[c.pk for c in self.columns if not c.is_paper])
-        flag = Case(
-            When(is_excused=True, then=Value(EXCUSED)),
-            When(overridden, then=Value(OVERRIDDEN)),
-            When(pending__gt=0, then=Value(PENDING)),
-        )
-        return raw_rows(
-            marks.values_list("enrolment", "column", Coalesce("given", "earned"), flag, "days_late")
-        )
-
-    def blanks(self, students: Collection[int], enrolments: QuerySet[Enrolment]) -> dict[int, list[Cell]]:
+    def blanks(self, students: Collection[int], named: Ids | None) -> dict[int, list[Cell]]:
         """What each cell is if it has no mark."""
         published = {pk: each for pk, each in self.assessments.items() if each.is_published}
         closed = deadlines.usually_closed(published, self.now)
@@ -147,8 +99,10 @@ class Book:
             else BLANK
             for column in self.columns
         ]
-        rows = {student: usual.copy() for student in students}
-        for student, assessment, is_closed in deadlines.own_closes(published, enrolments, self.now):
+        # In the order in which a column's marks come, which is quicker for a large class.
+        rows = {student: usual.copy() for student in sorted(students)}
+        unusual = deadlines.own_closes(self.course.pk, published, named, self.now)
+        for student, assessment, is_closed in unusual:
             if student in rows and assessment in published:
                 rows[student][self.assessment_places[assessment]] = ZERO if is_closed else BLANK
         return rows

@@ -5,14 +5,14 @@ from datetime import datetime
 from decimal import Decimal
 from functools import cache
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from courseapp.assessments.models import Assessment, Extension, Sitting
 from courseapp.assessments.terms import terms_under
 from courseapp.attempts.models import Attempt
 from courseapp.gradebook.models import Mark
 from courseapp.people.models import Enrolment
-from courseapp.prepared import Prepared
+from courseapp.prepared import Ids, Prepared
 
 
 def usually_closed(assessments: Mapping[int, Assessment], now: datetime) -> set[int]:
@@ -20,11 +20,25 @@ def usually_closed(assessments: Mapping[int, Assessment], now: datetime) -> set[
     return {pk for pk, each in assessments.items() if terms_under(each, anyone, no_extension).is_closed(now)}
 
 
+@Prepared
+def unusual_multipliers(course: int, students: Ids | None) -> Iterable[tuple[int, Decimal]]:
+    chosen = Q(course=course) if students is None else Q(pk__in=students)
+    return Enrolment.objects.filter(chosen).exclude(time_multiplier=1).values_list("pk", "time_multiplier")
+
+
+@Prepared
+def unused_extensions(assessments: Ids, students: Ids | None) -> Iterable[Extension]:
+    mark = Mark.objects.filter(column=OuterRef("assessment__column"), enrolment=OuterRef("enrolment"))
+    chosen = Q(assessment__in=assessments) if students is None else Q(enrolment__in=students)
+    # Not a NOT EXISTS, for which PostgreSQL may read every mark on the site.
+    return Extension.objects.alias(earned=Subquery(mark.values("earned")[:1])).filter(chosen, earned=None)
+
+
 def own_closes(
-    assessments: Mapping[int, Assessment], students: QuerySet[Enrolment], now: datetime
+    course: int, assessments: Mapping[int, Assessment], students: Ids | None, now: datetime
 ) -> Iterator[tuple[int, int, bool]]:
     """(enrolment, assessment, whether it has closed for them), where that may be unusual. The last holds."""
-    multipliers = dict(students.exclude(time_multiplier=1).values_list("pk", "time_multiplier"))
+    multipliers = dict(unusual_multipliers(course, students))
     timed = {pk: assessment for pk, assessment in assessments.items() if assessment.minutes}
 
     @cache
@@ -40,14 +54,10 @@ def own_closes(
         for assessment, is_closed in timed_closes(multiplier):
             yield student, assessment, is_closed
 
-    marked = Mark.objects.filter(
-        column=OuterRef("assessment__column"), enrolment=OuterRef("enrolment"), earned__isnull=False
-    )
-    theirs = Q(assessment__in=list(assessments), enrolment__in=students)
-    for extension in Extension.objects.filter(theirs, ~Exists(marked)):
-        who = student_with(multipliers.get(extension.enrolment_id, Decimal(1)))
-        terms = terms_under(assessments[extension.assessment_id], who, extension)
-        yield extension.enrolment_id, extension.assessment_id, terms.is_closed(now)
+    for extension in unused_extensions(tuple(assessments), students):
+        if extended := assessments.get(extension.assessment_id):
+            who = student_with(multipliers.get(extension.enrolment_id, Decimal(1)))
+            yield extension.enrolment_id, extended.pk, terms_under(extended, who, extension).is_closed(now)
 
     for student, assessment in reopened(now):
         yield student, assessment, False

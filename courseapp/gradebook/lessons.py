@@ -7,10 +7,11 @@ from django.db.models import QuerySet
 
 from courseapp.attempts.models import OPEN_TO_STAFF, PENDING_STATUSES, Submission
 from courseapp.courses.models import Course
-from courseapp.gradebook.book import FEW_ENOUGH_TO_NAME, Book, raw_rows
+from courseapp.gradebook.book import FEW_ENOUGH_TO_NAME, Book
 from courseapp.gradebook.cells import BLANK, PENDING, Cell, Grid, Heading
 from courseapp.gradebook.models import Score
 from courseapp.gradebook.points import in_units, share_of
+from courseapp.gradebook.reading import raw_rows
 from courseapp.people.models import Enrolment
 
 

@@ -16,10 +16,11 @@ from courseapp.accounts.guests import account_of
 from courseapp.courses.access import for_instructors, for_staff
 from courseapp.courses.models import Course
 from courseapp.forms import ReasonForm, form_page, posted
-from courseapp.gradebook.book import Book, columns_of
+from courseapp.gradebook.book import Book
 from courseapp.gradebook.editing import Edit, Entry, editing, entries_in, save_edits
 from courseapp.gradebook.models import FROM_STAFF, Category, Column
 from courseapp.gradebook.points import in_figures, in_units
+from courseapp.gradebook.reading import columns_of
 from courseapp.gradebook.setup_forms import CategoryForm, ColumnForm
 
 

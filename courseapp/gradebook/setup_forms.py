@@ -6,9 +6,9 @@ from django import forms
 
 from courseapp.courses.models import Course
 from courseapp.forms import Amount, Line, Reason
-from courseapp.gradebook.book import columns_of
 from courseapp.gradebook.models import Category, Column
 from courseapp.gradebook.points import in_figures
+from courseapp.gradebook.reading import columns_of
 
 
 class CategoryForm(forms.Form):

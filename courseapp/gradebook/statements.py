@@ -1,5 +1,6 @@
 """One student's marks, with how their total is reached: for them, and for staff."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -17,11 +18,12 @@ from courseapp.gradebook.arithmetic import Group, Part
 from courseapp.gradebook.book import WHOLE_WEIGHT, Book, as_dropped
 from courseapp.gradebook.cells import WITHHELD, Cell
 from courseapp.gradebook.lessons import LessonBook
-from courseapp.gradebook.models import Column
+from courseapp.gradebook.models import Column, Mark
 from courseapp.gradebook.points import in_figures, percent_in_units
 from courseapp.gradebook.students import student_in
 from courseapp.people.models import Enrolment
 from courseapp.people.seats import seat_of
+from courseapp.prepared import Prepared
 
 PAGE_SIZE = 100
 NOT_RELEASED = Cell(None, None, (WITHHELD,))
@@ -43,6 +45,11 @@ class Section(NamedTuple):
     adds: str
 
 
+@Prepared
+def comments_for(student: int) -> Iterable[tuple[int, str]]:
+    return Mark.objects.filter(enrolment=student).exclude(comment="").values_list("column", "comment")
+
+
 def as_percent(share: Fraction) -> str:
     return f"{in_figures(percent_in_units(*share.as_integer_ratio()))}%"
 
@@ -60,7 +67,7 @@ def released(book: Book, student: Enrolment, cells: list[Cell]) -> list[Cell]:
 
 
 def statement_of(book: Book, student: Enrolment, cells: list[Cell]) -> dict[str, Any]:
-    comments = dict(student.marks.exclude(comment="").values_list("column", "comment"))
+    comments = dict(comments_for(student.pk))
     total = book.total(cells)
     sections: list[Section] = []
     weights = book.scheme.shares_of_total(total)

@@ -10,7 +10,7 @@ import numpy as np
 from django.core.cache import cache
 from django.utils import timezone
 
-from courseapp.gradebook.book import raw_rows
+from courseapp.gradebook.reading import raw_rows
 from courseapp.insight.kept import true_scores
 from courseapp.insight.scope import Scope
 from courseapp.insight.statistics import rest_scores

@@ -16,9 +16,9 @@ from courseapp.assessments.scheduling import apply_changes
 from courseapp.attempts.models import Attempt, Submission
 from courseapp.courses.contents import variant_in
 from courseapp.decoding import in_plain_text
-from courseapp.gradebook.book import raw_rows
 from courseapp.gradebook.models import Mark, Score
 from courseapp.gradebook.points import UNITS_PER_POINT
+from courseapp.gradebook.reading import raw_rows
 from courseapp.inserting import insert_sql
 from tests.visitor import PASSWORD
 

@@ -22,9 +22,8 @@ def either_way_of_reading(request, monkeypatch):
 
 def totals(course, *places):
     gradebook = Book(course)
-    return [
-        gradebook.total(cells).share for cells in gradebook.cells([place.pk for place in places]).values()
-    ]
+    rows = gradebook.cells([place.pk for place in places])
+    return [gradebook.total(rows[place.pk]).share for place in places]
 
 
 def test_with_no_categories_the_total_is_of_points_and_excused_work_is_left_out(course, places, paper):
@@ -109,6 +108,18 @@ def test_an_override_counts_whatever_is_earned_or_pending(course, assess, studen
     student.answer(homework, "essay", "Words.")
     Mark.objects.update(given=in_units(3))
     assert (totals(course, student.place()), Book(course).waiting()) == ([Fraction(3, 4)], set())
+
+
+def test_an_excuse_or_an_extension_in_an_unpublished_assessment_changes_nothing(
+    course, assess, places, paper
+):
+    one, draft = places[0], assess("pick", is_published=False, due_at=timezone.now() - HOUR)
+    draft.extensions.create(enrolment=one, extra_attempts=1)
+    draft.column.marks.create(enrolment=one, is_excused=True)
+    paper("Quiz", 10, {one: 5})
+    assert totals(course, one) == [Fraction(1, 2)]
+    paper("Exam", 10, {one: 10})
+    assert totals(course, one) == [Fraction(3, 4)]
 
 
 def test_an_unpublished_assessment_keeps_its_marks_and_gives_no_zero(
