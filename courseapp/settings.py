@@ -67,7 +67,7 @@ if env.str("DATABASE_URL", ""):
         "options": "-c idle_in_transaction_session_timeout=60s -c jit=off",
         # Planning these small queries takes longer than running them, so the server keeps the plans.
         "server_side_binding": True,
-        "prepare_threshold": 5,
+        "prepare_threshold": 1,
     } | DATABASES["default"].get("OPTIONS", {})
 else:
     DATABASES = {
