@@ -1,6 +1,6 @@
 """Add rows with SQL that is written once for each table, where `save` would build it again every time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
@@ -31,10 +31,13 @@ def plan_for(
     return sql + " RETURNING id" * (connection.vendor == "postgresql"), fields
 
 
+def values_of(row: models.Model, fields: Sequence[Any], database: Any) -> list[Any]:
+    return [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields]
+
+
 def execute(row: models.Model, key: tuple[str, ...] = (), changing: tuple[str, ...] = ()) -> Any:
     database, (sql, fields) = connections[DEFAULT_DB_ALIAS], plan_for(type(row), key, changing)
-    values = [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields]
-    result = run(database, sql, values, gives_rows=database.vendor == "postgresql")
+    result = run(database, sql, values_of(row, fields, database), gives_rows=database.vendor == "postgresql")
     return result.rows[0][0] if result.rows else result.last_id
 
 
@@ -43,6 +46,13 @@ def insert(row: Row) -> Row:
     row.pk = execute(row)
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     return row
+
+
+def insert_all(model: type[Row], rows: Iterable[Row]) -> None:
+    """As `bulk_create`, but the rows do not learn their ids."""
+    database, (sql, fields) = connections[DEFAULT_DB_ALIAS], plan_for(model, (), ())
+    with database.cursor() as cursor:
+        cursor.executemany(sql, [values_of(row, fields, database) for row in rows])
 
 
 def upsert(row: models.Model, *, key: tuple[str, ...], changing: tuple[str, ...]) -> None:

@@ -10,6 +10,7 @@ from courseapp.assessments.models import Sitting, Slot
 from courseapp.attempts.models import Attempt
 from courseapp.attempts.starting import variants_for_assessments
 from courseapp.courses.models import Exercise, Variant
+from courseapp.inserting import insert_all
 from courseapp.prepared import Ids, Prepared
 
 chance = secrets.SystemRandom()
@@ -66,7 +67,7 @@ def deal(sitting: Sitting) -> None:
         return
     exercises = {exercise.pk: exercise for exercise in exercises_numbered(tuple(homes))}
     variants = variants_of(set(variants_met(student_id, sitting.assessment_id)), exercises.values())
-    Attempt.objects.bulk_create(
+    attempts = (
         Attempt(
             student_id=student_id,
             sitting=sitting,
@@ -79,6 +80,7 @@ def deal(sitting: Sitting) -> None:
         )
         for exercise in map(exercises.__getitem__, homes)
     )
+    insert_all(Attempt, attempts)
 
 
 def variants_of(met: set[tuple[int, int]], exercises: Iterable[Exercise]) -> dict[int | None, Variant]:

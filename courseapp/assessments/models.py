@@ -99,10 +99,14 @@ class Assessment(models.Model):
 
         It is taken before any student's lock, never after.
         """
-        try:
-            self.refresh_from_db(from_queryset=Assessment.objects.select_for_update(no_key=True))
-        except Assessment.DoesNotExist as gone:
-            raise Refused(f"{self.title} has just been deleted.", 404) from gone
+        if not (fresh := held_assessment.first(self.pk)):
+            raise Refused(f"{self.title} has just been deleted.", 404)
+        vars(self).update(vars(fresh))  # Its related rows are forgotten too.
+
+
+@Prepared
+def held_assessment(number: int) -> Iterable[Assessment]:
+    return Assessment.objects.select_for_update(no_key=True).filter(pk=number)
 
 
 class Slot(models.Model):

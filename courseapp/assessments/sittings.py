@@ -52,9 +52,9 @@ def start_sitting(seat: Seat, assessment: Assessment, access_code: str) -> Sitti
     """Starting twice gives the same sitting, with the same clock. Staff may start at any time."""
     enrolment, now = seat.place, timezone.now()
     assert enrolment.user_id
-    if started := sitting_of(enrolment, assessment):
-        return started
-    if not seat.is_staff:
+    if assessment.access_code and not seat.is_staff:
+        if started := sitting_of(enrolment, assessment):
+            return started
         admit(enrolment, assessment, access_code, now)
     with transaction.atomic():
         # Staff may have changed either while this waited. The class queues here, so dealing comes after.
@@ -83,10 +83,9 @@ def require_open(assessment: Assessment, terms: Terms, now: datetime) -> None:
 
 def admit(enrolment: Enrolment, assessment: Assessment, access_code: str, now: datetime) -> None:
     require_open(assessment, terms_for(assessment, enrolment), now)
-    if assessment.access_code:
-        rates.ACCESS_CODES.spend(enrolment.pk)
-        if not hmac.compare_digest(plain_code(access_code), plain_code(assessment.access_code)):
-            raise Refused("That is not the access code.", 403)
+    rates.ACCESS_CODES.spend(enrolment.pk)
+    if not hmac.compare_digest(plain_code(access_code), plain_code(assessment.access_code)):
+        raise Refused("That is not the access code.", 403)
 
 
 def unsent_drafts(sitting: Sitting, terms: Terms) -> list[tuple[Attempt, Allowance]]:
