@@ -17,11 +17,18 @@ from courseapp.prepared import Ids, Prepared
 
 
 def raw_rows(rows: QuerySet[Any, Any]) -> Iterator[Sequence[Any]]:
-    """A `values_list` as the database gives it. Django's own conversions would double the time."""
-    with suppress(EmptyResultSet), connection.chunked_cursor() as cursor:
-        cursor.execute(*rows.query.sql_with_params())
-        while chunk := cursor.fetchmany(500 if connection.vendor == "sqlite" else 10_000):
-            yield from chunk
+    """A `values_list` as the database gives it. Django's own conversions would double the time.
+
+    Make no other query until the last row has come: on PostgreSQL it would wait for ever.
+    """
+    with suppress(EmptyResultSet), connection.cursor() as cursor, connection.wrap_database_errors:
+        sql, values = rows.query.sql_with_params()
+        if connection.vendor == "postgresql":
+            yield from cursor.stream(sql, values, size=10_000)  # Half the time of a cursor on the server.
+        else:
+            cursor.execute(sql, values)
+            while chunk := cursor.fetchmany(500):
+                yield from chunk
 
 
 def columns_of(course: Course | int) -> QuerySet[Column]:
