@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.report import Report, figure
-from benchmarks.yardstick import TIMED, Timed, one_cold_start
+from benchmarks.yardstick import ROUNDS, TIMED, Timed, one_cold_start
 from exercises.folder import BUILT_IN, Folder
 from grading.engine.grader import Grader
 from grading.engine.showing import named_inputs
@@ -76,7 +76,8 @@ def rivals_seconds(name: str, python: str, timed: Timed, folder: Path, files: li
 
 def run(report: Report, seed: int, rivals: dict[str, str]) -> None:
     """`rivals` has a Python for each, by name."""
-    numbers = ["Fitmark, ms", "Cold start, ms", "Times faster", "Target", *(f"{name}, ms" for name in rivals)]
+    numbers = ["Fitmark, ms", "Cold start, ms", "Times faster", "Each round", "Target"]
+    numbers += [f"{name}, ms" for name in rivals]
     report.table("The engine, for each submission", ["Exercise"], numbers)
     for timed in TIMED:
         with tempfile.TemporaryDirectory() as scratch:
@@ -92,11 +93,14 @@ def run(report: Report, seed: int, rivals: dict[str, str]) -> None:
                 "--seed",
                 str(seed),
             ]
-            colds = [one_cold_start(timed.imports) for _ in range(3)]
-            ours = seconds_each(command, folder, len(files))
-            cold = statistics.median(colds + [one_cold_start(timed.imports) for _ in range(3)])
+            rounds, colds = [], [one_cold_start(timed.imports) for _ in range(3)]
+            for _ in range(ROUNDS):
+                ours = seconds_each(command, folder, len(files))
+                colds += [one_cold_start(timed.imports) for _ in range(3)]
+                rounds.append((ours, statistics.median(colds[-6:])))
+            ours, cold = sorted(rounds, key=lambda each: each[1] / each[0])[ROUNDS // 2]
             theirs = [figure(rivals_seconds(*rival, timed, folder, files) * 1e3) for rival in rivals.items()]
         ratio = report.at_least(cold / ours, timed.target, f"The engine, {timed.exercise}")
-        report.row(
-            f"`{timed.exercise}`", figure(ours * 1e3), figure(cold * 1e3), ratio, timed.target, *theirs
-        )
+        each_round = ", ".join(figure(cold / ours) for ours, cold in rounds)
+        times = figure(ours * 1e3), figure(cold * 1e3)
+        report.row(f"`{timed.exercise}`", *times, ratio, each_round, timed.target, *theirs)

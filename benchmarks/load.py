@@ -12,7 +12,7 @@ from benchmarks.cluster import Cluster
 from benchmarks.crowd import Student, signed_in
 from benchmarks.measuring import VERDICT
 from benchmarks.report import Report, figure
-from benchmarks.yardstick import TIMED, cold_start
+from benchmarks.yardstick import ROUNDS, TIMED, cold_start
 
 EXERCISE, RIGHT = TIMED[0].exercise, TIMED[0].source
 ENDLESS = "def fit_line(area, rent):\n    while True:\n        pass\n"
@@ -20,7 +20,6 @@ TARGET_RATE = 5  # Graded submissions in each cold start.
 AT_ONCE = 16
 FAIR_WAIT = 3  # Cold starts, for 95% of submissions.
 WARMING_SECONDS, SECONDS, REGRADED = 4, 10, 500
-ROUNDS = 5  # Of the sustained rate. One alone is off by as much as the machine's speed has drifted.
 numbers = count()
 
 

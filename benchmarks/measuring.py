@@ -15,6 +15,7 @@ from benchmarks.yardstick import one_cold_start
 PAGE, API, COMMAND = "page", "API", "command"
 STUDENT, VERDICT, MOST_GROWTH = 0.25, 0.5, 12  # Targets.
 ENOUGH_SECONDS = 1.5  # On one site. Anything slower is done once, unless it has a target.
+SLOW_SECONDS = 0.5
 FEWEST_FOR_A_TARGET = 6  # Goes. A shared machine's speed can change by half between two of them.
 
 
@@ -32,11 +33,15 @@ class Feature(NamedTuple):
         return f"{self.area}: {self.name} ({self.by})"
 
 
-def costs_of(feature: Feature, stages: Sequence[Stage]) -> list[Cost]:
-    """The median for each stage. Where there are more, the first go only warms it up."""
+def costs_of(feature: Feature, stages: Sequence[Stage], colds: deque[float]) -> list[Cost]:
+    """The median for each stage. Where there are more, the first go only warms it up.
+
+    Between slow goes, `colds` gains a cold start, so that the yardstick is as old as what it measures.
+    """
     goes: dict[Stage, list[Cost]] = {stage: [] for stage in stages}
     spent = dict.fromkeys(stages, 0.0)
     for _ in range(feature.repeats):
+        before = sum(spent.values())
         for stage in stages:
             if not goes[stage]:
                 stage.next_feature()
@@ -45,6 +50,8 @@ def costs_of(feature: Feature, stages: Sequence[Stage]) -> list[Cost]:
                 feature.act(stage)
                 goes[stage].append(stage.cost)
                 spent[stage] += time.perf_counter() - start
+        if feature.target and sum(spent.values()) - before > SLOW_SECONDS:
+            colds.append(one_cold_start())
     return [
         Cost(
             statistics.median(cost.seconds for cost in costs[1:] or costs),
@@ -84,7 +91,7 @@ def measure(features: Iterable[Feature], stages: Sequence[Stage], report: Report
         report.table(area, ["Feature", "By"], [*sizes, "Growth", "Target", "Queries", "Peak MB", "CPU ms"])
         for feature in some:
             try:
-                costs = costs_of(feature, stages[:1] if feature.is_small_only else stages)
+                costs = costs_of(feature, stages[:1] if feature.is_small_only else stages, colds)
             except Wrong as wrong:
                 report.row(feature.name, feature.by, report.failed(f"{feature}: {wrong}"))
                 continue

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 TESTS = Path(__file__).parents[1] / "tests" / "grading"
+ROUNDS = 5  # Of a long timing. One alone is off by as much as the machine's speed has drifted.
 
 
 class Timed(NamedTuple):
